@@ -1,0 +1,1 @@
+"""The hexagon: no network, disk, SQL or front-end framework."""

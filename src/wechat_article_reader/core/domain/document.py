@@ -1,0 +1,131 @@
+"""The document model between HTML and Markdown: typed nodes, with emphasis as marks on runs of text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+BOLD, ITALIC, STRIKE, SUPERSCRIPT, SUBSCRIPT, CODE, MATH = (1 << bit for bit in range(7))
+LABEL = 1 << 7
+"""Marks words of ours that stand for something which is not text, such as `[视频]`."""
+IMAGE_SLOT = "\ufffc"
+"""Holds an image's place in plain text."""
+
+
+class Image(NamedTuple):
+    url: str
+    alt: str = ""
+    caption: str = ""
+    """Repeats the paragraph under the image, which stays in the text."""
+    width: int | None = None
+    height: int | None = None
+
+
+class Run(NamedTuple):
+    """Text with one set of marks. A newline is a line break, and an image is a run of one `IMAGE_SLOT`."""
+
+    text: str
+    marks: int = 0
+    link: str | None = None
+    image: Image | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    runs: tuple[Run, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    runs: tuple[Run, ...]
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    text: str
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    children: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    children: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class List:
+    children: tuple[Item, ...]
+    start: int | None = None
+    """The first number, or None for bullets."""
+    follows_list: bool = False
+    """It comes straight after a list of its kind, and must not be read as more of that one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    children: tuple["Node", ...]
+    colspan: int = 1
+    rowspan: int = 1
+    header: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    children: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    children: tuple[Row, ...]
+    simple: bool = True
+    """No cell is merged, and each holds only paragraphs."""
+
+
+Container = Quote | List | Item | Table | Row | Cell
+Node = Paragraph | Heading | Code | Formula | Rule | Container
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    nodes: tuple[Node, ...]
+    inferred_headings: int = 0
+    embeds: tuple[str, ...] = ()
+    """The kind of each embedded card, in order."""
+    paid_preview: bool = False
+
+
+def plain(node: Node) -> str:
+    """The node's text. Children are one character apart, so an offset into it names one place in the node."""
+    if isinstance(node, Paragraph | Heading):
+        return "".join([run.text for run in node.runs])
+    if isinstance(node, Code | Formula):
+        return node.text
+    if isinstance(node, Rule):
+        return ""
+    return ("\t" if isinstance(node, Row) else "\n").join(map(plain, node.children))
+
+
+def runs_in(nodes: Iterable[Node]) -> Iterator[Run]:
+    for node in nodes:
+        if isinstance(node, Paragraph | Heading):
+            yield from node.runs
+        elif isinstance(node, Container):
+            yield from runs_in(node.children)
+
+
+def is_picture(node: Node) -> bool:
+    return isinstance(node, Paragraph) and len(node.runs) == 1 and node.runs[0].image is not None

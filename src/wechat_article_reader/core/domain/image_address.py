@@ -1,0 +1,20 @@
+"""One spelling for each picture's address, so that a fetched page and a saved copy name the same picture."""
+
+import re
+
+IMAGE_HOSTS = frozenset({"mmbiz.qpic.cn", "mmecoa.qpic.cn", "mmbiz.qlogo.cn", "mmsns.qpic.cn", "res.wx.qq.com"})
+
+_ADDRESS = re.compile(r"(?:https?:)?//([^/?#\s]+)([^?#]*)([^#]*)", re.IGNORECASE)
+_FORMAT = re.compile(r"[?&;](wx_fmt=\w+)")
+
+
+def image_address(raw: str) -> str | None:
+    """The HTTPS address, or None for a placeholder or a file beside a saved page."""
+    if not (found := _ADDRESS.match(raw.strip())):
+        return None
+    host, path, query = found[1].lower(), found[2], found[3]
+    if host in IMAGE_HOSTS:
+        # The other parameters record how a browser loaded the picture, and `tp=webp` transcodes it.
+        kept = _FORMAT.search(query)
+        query = f"?{kept[1]}" if kept else ""
+    return f"https://{host}{path}{query}"
