@@ -1,0 +1,1 @@
+"""All that is known about WeChat's pages. Nothing here writes Markdown."""

@@ -1,0 +1,89 @@
+"""Code blocks, in the shapes that WeChat's editor and the Markdown editors give them."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from ..domain.text import HAN, visible
+from .styles import BLOCK_TAGS
+
+_GUTTER = re.compile(r"line-index|line-numbers?(?:-rows)?\b|pre-numbering|\bgutter\b|ln-numbers|linenumber|lineno")
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_OWN_LINE = re.compile(r"display\s*:\s*(?:block|flex|-webkit-box)", re.IGNORECASE)
+_LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#.-]+)")
+_HAN = re.compile(f"[{HAN}]")
+# Code with Chinese comments stays well under this share of Chinese characters; prose is far above it.
+_PROSE_SHARE = 0.4
+
+
+def is_code_block(node: LexborNode, tag: str, own_line: bool) -> bool:
+    """Authors also use `<pre>` as a mere wrapper for paragraphs, and `<code>` alone for several lines."""
+    if tag == "code":
+        return (own_line or node.css_first("br") is not None) and not _is_prose(node)
+    return node.css_first("code") is not None or node.css_first("p, section") is None or not _is_prose(node)
+
+
+def is_gutter(classes: str) -> bool:
+    return _GUTTER.search(classes) is not None
+
+
+def language_of(node: LexborNode) -> str:
+    for element in filter(None, (node, node.css_first("code"))):
+        attributes = element.attributes
+        named = _LANGUAGE_CLASS.search(attributes.get("class") or "")
+        stated = attributes.get("data-lang") or attributes.get("data-language") or (named[1] if named else "")
+        if re.fullmatch(r"[\w+#.-]{1,30}", stated := stated.strip(), re.ASCII):
+            return stated
+    return ""
+
+
+def code_parts(root: LexborNode) -> list[str | LexborNode]:
+    """The block's text, interrupted by any `<img>` in it."""
+    parts: list[str | LexborNode] = []
+    text: list[str] = []
+    stack: list[tuple[LexborNode, int | None]] = []
+    # WeChat's own editor writes one <code> for each line.
+    code_is_line = len(root.css("pre > code")) > 1
+    node = root.first_child
+    while node is not None or stack:
+        if node is None:
+            node, opened = stack.pop()
+            if opened is not None and (len(text) == opened or not text[-1].endswith("\n")):
+                text.append("\n" if len(text) > opened or node.tag in ("code", "li") else "")
+        elif (content := node.text_content) is not None:
+            # Between two line elements, a line end is only the file's own layout.
+            if content.strip(" \t\r\n") or not _beside_line(node, code_is_line):
+                text.append(content)
+        elif (tag := node.tag) == "br":
+            text.append("\n")
+        elif tag == "img":
+            parts += [_tidy(text), node]
+            text, stack = [], [(parent, None) for parent, _ in stack]
+        elif tag not in ("svg", "style", "script", "-comment"):
+            attributes = node.attributes
+            css = attributes.get("style") or ""
+            numbers = tag != "code" and is_gutter(attributes.get("class") or "")
+            if not (numbers or "hidden" in attributes or _HIDDEN.search(css)):
+                line = tag in BLOCK_TAGS or (tag == "code" and code_is_line) or _OWN_LINE.search(css)
+                if line and text and not text[-1].endswith("\n"):
+                    text.append("\n")
+                stack.append((node, len(text) if line else None))
+                node = node.first_child
+                continue
+        node = node.next
+    return [part for part in (*parts, _tidy(text)) if not isinstance(part, str) or part]
+
+
+def _beside_line(node: LexborNode, code_is_line: bool) -> bool:
+    tags = [side.tag for side in (node.prev, node.next) if side is not None]
+    return any(tag in BLOCK_TAGS or (code_is_line and tag == "code") for tag in tags)
+
+
+def _tidy(text: list[str]) -> str:
+    lines = visible("".join(text).replace("\xa0", " ").replace("\u2028", "\n")).split("\n")
+    return "\n".join(line if line.strip() else "" for line in lines).strip("\n")
+
+
+def _is_prose(node: LexborNode) -> bool:
+    text = "".join(node.text().split())
+    return not text or len(_HAN.findall(text)) > _PROSE_SHARE * len(text)

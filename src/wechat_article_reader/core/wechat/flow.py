@@ -1,0 +1,129 @@
+"""Collect what the walk over a body meets into lines, and into the lists, quotes and tables around them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..domain.document import Item, List, Node, Paragraph, Quote, Run
+from .lines import Entry, Line, Piece, make_line, to_nodes
+from .styles import Attributes
+from .tables import DraftCell, table_entries
+
+# Deeper lists, quotes and tables keep their text and lose their nesting: parsers stop following it.
+MAX_NESTING = 24
+CONTAINER_TAGS = frozenset("blockquote ul ol li table tr td th".split())
+
+_START = re.compile(r"\s*([0-9]{1,8})\s*")
+
+
+@dataclass(slots=True)
+class _Open:
+    tag: str
+    attributes: Attributes
+    entries: list[Entry] = field(default_factory=list)
+    items: list[list[Entry]] = field(default_factory=list)
+    rows: list[list[DraftCell]] = field(default_factory=list)
+
+
+class Flow:
+    def __init__(self) -> None:
+        self.pieces: list[Piece] = []
+        """The line in progress. The walk appends to it directly, because it does so for every text node."""
+        self.entries: list[Entry] = []
+        self.quoted: dict[int, Line] = {}
+        """For each quote of one line, by its id, that line: authors also frame headings with a quote."""
+        self._open = [_Open("", {}, self.entries)]
+        self._after_break = False
+
+    def end_line(self, *, soft: bool = False) -> None:
+        """End the line at the edge of a block or, `soft`, at a `<br>`. Two breaks in a row end the paragraph."""
+        line = None
+        if self.pieces:
+            line = self._add_pieces()
+        self._after_break = soft and line is not None
+
+    def add(self, node: Node) -> None:
+        self.end_line()
+        self.entries.append(node)
+
+    def add_line(self, runs: list[Run]) -> None:
+        self.add(Paragraph(tuple(runs)))
+
+    def open(self, tag: str, attributes: Attributes) -> Callable[[], None] | None:
+        """Start a container, and return what closes it. None where it is only a block."""
+        self.end_line()
+        parent = self._open[-1]
+        if tag == "tr" and parent.tag == "table":
+            parent.rows.append([])
+        if tag in ("td", "th"):
+            if parent.tag != "table" or not parent.rows:
+                return None
+        elif tag == "tr" or (len(self._open) > MAX_NESTING and not (tag == "li" and parent.tag in ("ul", "ol"))):
+            return None
+        self._open.append(_Open(tag, attributes))
+        self.entries = self._open[-1].entries
+        return self._close
+
+    def _close(self) -> None:
+        self.end_line()
+        done = self._open.pop()
+        parent = self._open[-1]
+        self.entries = parent.entries
+        if done.tag in ("td", "th"):
+            parent.rows[-1].append(DraftCell(done.tag == "th", done.attributes, done.entries))
+        elif done.tag == "table":
+            self.entries += done.entries + table_entries(done.rows)
+        elif done.tag == "blockquote" and done.entries:
+            self.entries.append(quote := Quote(to_nodes(done.entries)))
+            if len(done.entries) == 1 and isinstance(line := done.entries[0], Line):
+                self.quoted[id(quote)] = line
+        elif done.tag == "li" and parent.tag in ("ul", "ol"):
+            self._adopt_strays(parent)
+            parent.items.append(done.entries)
+        else:
+            if done.tag == "li":
+                done.items, done.entries = [done.entries], []
+            self._adopt_strays(done)
+            self.entries += done.entries
+            self._add_list(done)
+
+    def _adopt_strays(self, holder: _Open) -> None:
+        """WeChat writes a nested list beside its item, not inside it."""
+        if holder.items:
+            holder.items[-1] += holder.entries
+            holder.entries.clear()
+
+    def _add_list(self, done: _Open) -> None:
+        if not any(done.items):
+            return
+        stated = _START.fullmatch(done.attributes.get("start") or "")
+        start = (int(stated[1]) if stated else 1) if done.tag == "ol" else None
+        while not done.items[-1]:
+            done.items.pop()
+        # An empty numbered item stays, to keep the numbers after it.
+        self.entries.append(
+            List(tuple(Item(to_nodes(item)) for item in done.items if item or start is not None), start)
+        )
+
+    def _add_pieces(self) -> Line | None:
+        """A small picture stays in its sentence only with words on both sides."""
+        line = make_line(self.pieces)
+        self.pieces.clear()
+        if line is None:
+            return None
+        after: list[Node] = []
+        while line.runs and (line.runs[0].image or not line.runs[0].text.strip()):
+            if (run := line.runs.pop(0)).image:
+                self.entries.append(Paragraph((run,)))
+        while line.runs and (line.runs[-1].image or not line.runs[-1].text.strip()):
+            if (run := line.runs.pop()).image:
+                after.insert(0, Paragraph((run,)))
+        if line.runs:
+            if len(line.text) != sum(len(run.text) for run in line.runs):
+                line.runs[0] = line.runs[0]._replace(text=line.runs[0].text.lstrip())
+                line.runs[-1] = line.runs[-1]._replace(text=line.runs[-1].text.rstrip())
+                line.text = "".join(run.text for run in line.runs)
+            line.joined = self._after_break
+            self.entries.append(line)
+        self.entries += after
+        return line
