@@ -1,0 +1,1 @@
+"""From a document to Markdown blocks, outline, pages and export text. Nothing here parses HTML."""

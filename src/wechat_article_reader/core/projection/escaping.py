@@ -1,0 +1,97 @@
+"""Keep text literal in Markdown, with a backslash only where something would otherwise be read as syntax."""
+
+import re
+from functools import lru_cache
+from urllib.parse import quote
+
+_ENTITY = r"&(?=#?\w{1,32};)"
+# `[[`, `[^` and `%%` mean nothing in GFM, but Obsidian reads them as a link, a footnote and a hidden comment.
+_ALWAYS = rf"\\(?=[!-/:-@\[-`{{-~]|$)|<(?=[A-Za-z/!?]|[^\s<>]{{1,64}}@)|{_ENTITY}|(?<=\])\(|\[(?=[\[^])"
+_PAIRED = {
+    "*": r"(?<! )\*|\*(?! )",
+    "_": r"(?<![^\W_])_|_(?![^\W_])",
+    "`": "`",
+    "~": "~",
+    "$": r"\$",
+    "=": "=(?==)",
+    "%": "%(?=%)",
+}
+_SPECIAL = re.compile(r"[\\<&(\[\]*_`~$=%:.]")
+_OPEN_UNDERSCORES = re.compile(r"(?<!\w)_++(?!\s)")
+_MATH = re.compile(r"\$\$|\$[^\s$](?:[^$]*[^\s$])?\$")
+_HIGHLIGHT = re.compile(r"==[^\s=].*==")
+_LINE_START = re.compile(
+    r"#{1,6}(?: |$)|>|[-+*](?: |$)|[-_*=|: ]*[-_*=][-_*=|: ]*$|```|~~~|\[[ xX]\](?: |$)|\[[^\]]*\]:"
+)
+_NUMBERED = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))")
+_ADDRESS = re.compile(r"(?<![A-Za-z])https?://[A-Za-z0-9](?:[!#-&(-;=?-\[\]_a-z~]|(?<=[/=#_-])\w+)*", re.IGNORECASE)
+# GFM links these too, and would take a backslash or a delimiter after them into the link.
+_AUTOLINK = r"(?<=www)\.|(?:(?<=[fF][tT][pP])|(?<=[hH][tT][tT][pP])|(?<=[hH][tT][tT][pP][sS])):(?=//)"
+
+
+def risky_characters(text: str, delimiters: str) -> str:
+    """Those that act only in pairs, and that could find a partner in this paragraph or among its own `delimiters`."""
+    risky = [char for char in "*`~" if char in text and (char in delimiters or text.count(char) > 1)]
+    if "_" in text and text.count("_") > 1 and (delimiters or _OPEN_UNDERSCORES.search(text)):
+        risky.append("_")
+    if "$" in text and ("$" in delimiters or _MATH.search(text)):
+        risky.append("$")
+    if "==" in text and _HIGHLIGHT.search(text[:5_000]):
+        risky.append("=")
+    if "%%" in text:
+        risky.append("%")
+    return "".join(risky)
+
+
+def escape(text: str, risky: str, *, in_link: bool = False, ends_line: bool = False) -> str:
+    if not _SPECIAL.search(text):
+        return text
+    pattern = _pattern(risky, in_link)
+    parts, at = [], 0
+    for found in _ADDRESS.finditer(text) if "://" in text and not in_link else ():
+        url = _trimmed(found[0])
+        end = found.start() + len(url)
+        if found.start() < at or re.search(_ENTITY, url):
+            continue
+        # A bare address runs to the next space, so one that is followed by anything else needs its brackets.
+        apart = text[end : end + 1] == " " or (ends_line and end == len(text))
+        bare = apart and not _pattern(risky, False, False).search(url) and not url.endswith("]")
+        parts += [pattern.sub(_backslash, text[at : found.start()]), url if bare else f"<{url}>"]
+        at = end
+    return "".join([*parts, pattern.sub(_backslash, text[at:])])
+
+
+def escape_line_start(line: str) -> str:
+    if _LINE_START.match(line):
+        return "\\" + line
+    return f"{number[0]}\\{line[number.end() :]}" if (number := _NUMBERED.match(line)) else line
+
+
+def destination(url: str) -> str:
+    """An address as the target of a link. Chinese stays readable."""
+    url = re.sub(r"""[\s<>\\`"|$]""", lambda char: quote(char[0]), url)
+    if "(" in url or ")" in url:
+        url = re.sub(r"[()]", _backslash, url)
+    return re.sub(_ENTITY, "&amp;", url)
+
+
+def fence_for(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+@lru_cache(maxsize=256)
+def _pattern(risky: str, in_link: bool, autolinks: bool = True) -> re.Pattern[str]:
+    extra = [r"[\[\]]"] if in_link else [_AUTOLINK] if autolinks else []
+    return re.compile("|".join([_ALWAYS, *(_PAIRED[char] for char in risky), *extra]))
+
+
+def _backslash(found: re.Match[str]) -> str:
+    return "\\" + found[0]
+
+
+def _trimmed(url: str) -> str:
+    """Punctuation after an address belongs to the sentence."""
+    url = url.rstrip(".,:;!?*_~([")
+    while url.endswith(")") and url.count(")") > url.count("("):
+        url = url[:-1].rstrip(".,:;!?*_~([")
+    return url

@@ -1,0 +1,144 @@
+"""Runs of text as Markdown. Emphasis uses delimiters where every GFM parser reads them, and a tag where not."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from ..domain.document import BOLD, CODE, ITALIC, LABEL, MATH, STRIKE, Image, Run
+from .escaping import destination, escape, escape_line_start, fence_for, risky_characters
+from .spans import TAGS, Span, nest
+
+Pictures = Callable[[Image], tuple[str, str]] | None
+"""Gives an image's address and any words to put after it. None leaves images out."""
+
+_DELIMITERS = {BOLD: "**", ITALIC: "*", STRIKE: "~~"}
+_USES = {BOLD: "*", ITALIC: "*", STRIKE: "~", CODE: "`", MATH: "$"}
+_EDGE = " "
+
+
+def remote(image: Image) -> tuple[str, str]:
+    return image.url, ""
+
+
+def stand_in(image: Image) -> str:
+    """What remains of an image that is left out: its description, unless a caption under it says that already."""
+    return f"【图片】{image.alt}" if image.alt and not image.caption else ""
+
+
+def lines_of(runs: Sequence[Run], pictures: Pictures) -> list[list[Run]]:
+    """The runs of each line that shows anything."""
+    lines: list[list[Run]] = [[]]
+    for run in runs:
+        if run.text == "\n":
+            lines.append([])
+        elif not run.image:
+            lines[-1].append(run)
+        elif pictures:
+            url, remark = pictures(run.image)
+            lines[-1].append(run._replace(image=run.image._replace(url=url)))
+            lines[-1] += [Run(remark, LABEL)] if remark else []
+        elif words := stand_in(run.image):
+            lines[-1].append(Run(words, LABEL))
+    return [line for line in lines if line]
+
+
+def inline(runs: Sequence[Run], pictures: Pictures, *, starts_block: bool = True, line_break: str = "  \n") -> str:
+    spaced = line_break != "<br>"  # white space follows each line
+    if len(runs) == 1 and not ((run := runs[0]).marks or run.link or run.image):  # most paragraphs
+        written = [escape(run.text.strip(), risky_characters(run.text, ""), ends_line=spaced)]
+    else:
+        lines = lines_of(runs, pictures)
+        marks = linked = 0
+        for run in runs:
+            marks |= run.marks
+            linked |= bool(run.link or run.image)
+        delimiters = "".join(char for mark, char in _USES.items() if marks & mark) + "[" * linked
+        text = "".join([run.image.alt if run.image else run.text for run in runs])
+        risky = risky_characters(text, delimiters)
+        written = [_write(nest(line), risky, _EDGE, _EDGE, top=spaced).strip() for line in lines]
+    return line_break.join(map(escape_line_start, filter(None, written)) if starts_block else filter(None, written))
+
+
+def literal(text: str) -> str:
+    """Plain words, such as a title, on one line."""
+    return inline([Run(text)], None, starts_block=False)
+
+
+def _write(
+    content: list[Span | Run],
+    risky: str,
+    before: str,
+    after: str,
+    *,
+    in_link: bool = False,
+    top: bool = False,
+    stars: bool = False,
+) -> str:
+    """`before` and `after` are the characters around the content; `stars` says that it is inside `*` or `**`."""
+    parts: list[str] = []
+    for index, item in enumerate(content):
+        last = index == len(content) - 1
+        if isinstance(item, Run):
+            parts.append(_run(item, risky, in_link=in_link, ends_line=top and last))
+        elif item.link:
+            if parts and parts[-1].endswith("!"):
+                parts[-1] = parts[-1][:-1] + "\\!"
+            parts.append(f"[{_write(item.content, risky, '[', ']', in_link=True)}]({destination(item.link)})")
+        else:
+            parts.append("")  # decided below, once its neighbours are known
+    # Bold chooses first, so that where two marks touch it is the other that becomes a tag.
+    spans = [(item.mark, index, item) for index, item in enumerate(content) if isinstance(item, Span) and item.mark]
+    for _, index, span in sorted(spans, key=lambda entry: entry[:2]):
+        left = (parts[index - 1][-1:] or ">") if index else before
+        right = (parts[index + 1][:1] or "<") if index + 1 < len(parts) else after
+        parts[index] = _emphasis(span, risky, left, right, in_link=in_link, stars=stars)
+    return "".join(parts)
+
+
+def _emphasis(span: Span, risky: str, left: str, right: str, *, in_link: bool, stars: bool) -> str:
+    only = span.content[0] if len(span.content) == 1 else None
+    if span.mark == BOLD and isinstance(only, Span) and only.mark == ITALIC and not stars:
+        inner = _write(only.content, risky, "*", "*", in_link=in_link, stars=True)
+        if _flanks(left, inner[0]) and _flanks(right, inner[-1]):
+            return f"***{inner}***"
+    if delimiter := _DELIMITERS.get(span.mark):
+        inner = _write(
+            span.content, risky, delimiter[0], delimiter[0], in_link=in_link, stars=stars or "*" in delimiter
+        )
+        if _flanks(left, inner[0]) and _flanks(right, inner[-1]):
+            return f"{delimiter}{inner}{delimiter}"
+    inner = _write(span.content, risky, ">", "<", in_link=in_link, stars=stars)
+    return f"<{TAGS[span.mark]}>{inner}</{TAGS[span.mark]}>"
+
+
+def _flanks(outer: str, inner: str) -> bool:
+    """Whether a delimiter works between these characters. Parsers disagree on symbols, so they get no credit."""
+    if outer in "*~" or inner in "*~" or inner.isspace():  # delimiters that touch merge, and cmark-gfm skips `~`
+        return False
+    if unicodedata.category(inner)[0] not in "PSC":
+        return True
+    return (
+        outer in " \u3000"
+        or outer in string.punctuation
+        or (unicodedata.category(outer)[0] == "P" and outer < "\U00010000")
+    )
+
+
+def _run(run: Run, risky: str, *, in_link: bool, ends_line: bool) -> str:
+    if image := run.image:
+        alt = escape(image.alt or image.caption[:120], "*_`~$", in_link=True)
+        return f"![{alt}]({destination(image.url)})"
+    if run.marks & MATH:
+        return f"${tex(run.text.strip())}$" if run.text.strip() else run.text
+    if run.marks & CODE and run.text.strip():
+        fence = fence_for(run.text, 1)
+        padded = "`" in (run.text[0], run.text[-1]) or run.text[0] == run.text[-1] == " "
+        return f"{fence} {run.text} {fence}" if padded else f"{fence}{run.text}{fence}"
+    return escape(run.text, risky, in_link=in_link, ends_line=ends_line)
+
+
+def tex(source: str) -> str:
+    """TeX that can neither end its formula nor, in a parser without formulas, open a tag, a link or code."""
+    source = re.sub(r"(\\.)|\$|\\$", lambda found: found[1] or ("\\$" if found[0] == "$" else "\\ {}"), source)
+    return re.sub(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)", r"\g<0> ", source)

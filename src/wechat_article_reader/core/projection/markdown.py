@@ -1,0 +1,92 @@
+"""Nodes as GitHub Flavored Markdown."""
+
+import re
+from collections.abc import Iterable
+
+from ..domain.document import Cell, Code, Formula, Heading, Item, List, Node, Paragraph, Quote, Row, Rule, Table
+from .escaping import escape_line_start, fence_for
+from .html_table import html_of
+from .inline import Pictures, inline, tex
+
+_CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
+
+
+def markdown_of(node: Node, pictures: Pictures) -> str:
+    """Empty for a node that holds only images which are left out."""
+    match node:
+        case Paragraph():
+            return inline(node.runs, pictures)
+        case Heading():
+            return heading(node.level, inline(node.runs, pictures, starts_block=False))
+        case Code():
+            fence = fence_for(node.text, 3)
+            return f"{fence}{node.language}\n{node.text}\n{fence}"
+        case Formula():
+            return _formula(node.text)
+        case Rule():
+            return "***"  # `---` would read as a list marker's dashes, or close front matter
+        case Quote():
+            inside = joined(node.children, pictures)
+            return "\n".join(f"> {line}" if line else ">" for line in inside.split("\n")) if inside else ""
+        case List():
+            return _list(node, pictures)
+        case Table():
+            return _table(node, pictures) if node.simple else html_of(node, pictures)
+        case Item() | Row() | Cell():
+            return joined(node.children, pictures)
+
+
+def joined(nodes: Iterable[Node], pictures: Pictures) -> str:
+    return "\n\n".join(filter(None, [markdown_of(node, pictures) for node in nodes]))
+
+
+def heading(level: int, words: str) -> str:
+    return "#" * level + " " + _CLOSING_HASHES.sub(r"\\\g<0>", words)
+
+
+def _formula(source: str) -> str:
+    lines = [line for line in map(str.strip, tex(source).split("\n")) if line]
+    # A line such as `- x` or `=` would end the formula's paragraph. In TeX an empty group changes nothing.
+    return "\n".join(["$$", *(line if escape_line_start(line) == line else "{}" + line for line in lines), "$$"])
+
+
+def _list(node: List, pictures: Pictures) -> str:
+    items = []
+    for index, item in enumerate(node.children):
+        if node.start is None:
+            marker = "+ " if node.follows_list else "- "
+        else:
+            marker = f"{node.start + index}{')' if node.follows_list else '.'} "
+        first, *rest = _item(item, pictures).split("\n")
+        if first or node.start is not None:
+            indent = " " * len(marker)
+            items.append(
+                "\n".join([marker + first if first else marker[:-1], *(line and indent + line for line in rest)])
+            )
+    return "\n".join(items)
+
+
+def _item(item: Item, pictures: Pictures) -> str:
+    text, after_paragraph = "", False
+    for child in item.children:
+        if part := markdown_of(child, pictures):
+            # Only a list that starts with a bullet or `1.`, and with words, may follow a paragraph directly.
+            tight = after_paragraph and isinstance(child, List) and part.startswith(("- ", "+ ", "1. ", "1) "))
+            text += ("\n" if tight else "\n\n" if text else "") + part
+            after_paragraph = isinstance(child, Paragraph)
+    return text
+
+
+def _table(node: Table, pictures: Pictures) -> str:
+    rows = [[_cell(cell, pictures) for cell in row.children] for row in node.children]
+    if not any(map(any, rows)):
+        return ""
+    width = max(map(len, rows))
+    rows.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows)
+
+
+def _cell(cell: Cell, pictures: Pictures) -> str:
+    paragraphs = (child for child in cell.children if isinstance(child, Paragraph))
+    parts = (inline(child.runs, pictures, starts_block=False, line_break="<br>") for child in paragraphs)
+    return "<br>".join(filter(None, parts)).replace("|", "\\|")
