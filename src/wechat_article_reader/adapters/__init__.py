@@ -1,0 +1,1 @@
+"""The real outside things, each behind a port of the core."""

@@ -1,0 +1,65 @@
+"""The file system, as exports need it."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ..core.domain.errors import ExportFailed
+
+_HEAD_BYTES = 8_000
+
+
+class DiskFiles:
+    def resolve(self, path: Path) -> Path:
+        with _translated(path):
+            return path.expanduser().resolve()
+
+    def is_folder(self, path: Path) -> bool:
+        with _translated(path):
+            return path.is_dir()
+
+    def safe_name(self, name: str) -> str:
+        """Safe on every system, wherever it was made: notes get synced. A leading dot would hide the file."""
+        from pathvalidate import sanitize_filename
+
+        return str(sanitize_filename(name.strip(". -"), replacement_text="_", platform="universal")) or "_"
+
+    def head(self, path: Path) -> bytes:
+        with _translated(path):
+            if not path.is_file():
+                return b""
+            with path.open("rb") as file:
+                return file.read(_HEAD_BYTES)
+
+    def digest(self, path: Path) -> str | None:
+        with _translated(path):
+            if not path.is_file():
+                return "not a file" if path.exists() else None
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def write(self, path: Path, data: bytes) -> None:
+        temporary = path.with_name(f".{secrets.token_hex(6)}.tmp")
+        with _translated(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with temporary.open("xb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                temporary.replace(path)
+            finally:
+                with suppress(OSError):
+                    temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _translated(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError) as error:  # RuntimeError: a loop of symbolic links, or an unknown `~user`
+        cause = getattr(error, "strerror", None) or error
+        raise ExportFailed(f"{path} cannot be written: {cause}. Mend that, or choose another place.") from error

@@ -1,0 +1,1 @@
+"""Markdown as sanitised HTML, for the web page and the HTML export."""

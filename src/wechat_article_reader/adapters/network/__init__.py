@@ -1,0 +1,1 @@
+"""All that leaves this machine: article and image requests, and summary calls."""

@@ -1,0 +1,95 @@
+"""The rows of the current storage format. `migrations` creates their tables. Times are seconds since the epoch."""
+
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
+
+
+class Row(SQLModel, registry=registry()):
+    """A registry of our own keeps these tables out of the metadata of a program that also uses SQLModel."""
+
+
+class ArticleRow(Row, table=True):
+    __tablename__ = "article"
+    id: str = Field(primary_key=True)
+    provisional: bool
+    url: str | None = None
+    url_rank: int = -1
+    revision: str
+    first_cached_at: float
+    fetched_at: float
+
+
+class RevisionRow(Row, table=True):
+    __tablename__ = "revision"
+    article_id: str = Field(primary_key=True)
+    revision: str = Field(primary_key=True)
+    fetched_at: float
+    title: str | None
+    account: str | None
+    author: str | None
+    published: str | None
+    kind: str
+    read_more_url: str | None
+    paid_preview: bool
+    snapshot: bytes
+
+
+class AliasRow(Row, table=True):
+    __tablename__ = "alias"
+    id: str = Field(primary_key=True)
+    article_id: str
+
+
+class ImageUseRow(Row, table=True):
+    __tablename__ = "image_use"
+    article_id: str = Field(primary_key=True)
+    url: str = Field(primary_key=True)
+
+
+class ImageRow(Row, table=True):
+    __tablename__ = "image"
+    url: str = Field(primary_key=True)
+    media_type: str
+    width: int
+    height: int
+    animated: bool
+    size: int
+    digest: str
+    data: bytes
+
+
+class SummaryRow(Row, table=True):
+    __tablename__ = "summary"
+    article_id: str = Field(primary_key=True)
+    input_hash: str = Field(primary_key=True)
+    endpoint: str = Field(primary_key=True)
+    model: str = Field(primary_key=True)
+    prompt_version: int = Field(primary_key=True)
+    max_length: int = Field(primary_key=True)
+    generated_at: float
+    reply: str
+
+
+class SummaryCallsRow(Row, table=True):
+    __tablename__ = "summary_calls"
+    day: str = Field(primary_key=True)
+    calls: int = 0
+
+
+class ExportRow(Row, table=True):
+    __tablename__ = "export"
+    path: str = Field(primary_key=True)
+    digest: str = Field(primary_key=True)
+    article_id: str
+
+
+class UsageRow(Row, table=True):
+    __tablename__ = "usage"
+    id: int | None = Field(default=None, primary_key=True)
+    at: float
+    operation: str
+    outcome: str
+    elapsed_ms: int
+    attempts: int
+    cache_hit: bool
+    tokens: int | None
