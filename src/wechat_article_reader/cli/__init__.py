@@ -1,0 +1,20 @@
+"""The command line: parse arguments, call Reader, print the result. A command imports only what it uses."""
+
+import sys
+
+from .app import PROGRAM, app
+from .output import prepare_streams
+
+
+def main() -> None:
+    prepare_streams()
+    app(args=_settings_file_first(sys.argv[1:]) if "--env-file" in " ".join(sys.argv) else None, prog_name=PROGRAM)
+
+
+def _settings_file_first(arguments: list[str]) -> list[str]:
+    """`--env-file` belongs to the program, but people put options after the command."""
+    for index, argument in enumerate(arguments):
+        if argument.partition("=")[0] == "--env-file":
+            end = index + (1 if "=" in argument else 2)
+            return arguments[index:end] + arguments[:index] + arguments[end:] if end <= len(arguments) else arguments
+    return arguments

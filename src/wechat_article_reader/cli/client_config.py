@@ -1,0 +1,55 @@
+"""What each MCP client needs in order to start the server. Clients pass on no variables, so they are written in."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..settings import PREFIX, load_settings, settings_file
+from .output import PROGRAM
+
+
+class Client(NamedTuple):
+    where: str
+    max_result_bytes: int
+
+
+# A result holds its content twice. Claude Code cuts at 25,000 tokens and Codex at 40 KB, which half of 64 KiB fits.
+CLIENTS = {
+    "claude-code": Client("Put this into .mcp.json in your project.", 65_536),
+    "claude-desktop": Client("Put this into claude_desktop_config.json (Settings > Developer > Edit Config).", 131_072),
+    "cursor": Client("Put this into ~/.cursor/mcp.json.", 65_536),
+    "codex": Client("Put this into ~/.codex/config.toml.", 65_536),
+}
+_PASSED_ON = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE")
+_KEY = f"{PREFIX}DEEPSEEK__API_KEY"
+_SECRETS = (_KEY, f"{PREFIX}MCP__AUTH_TOKEN")
+
+
+def server_entry(client: str, env_file: Path | None) -> tuple[dict[str, Any], list[str]]:
+    """The server's command and variables, and anything that the user must still do."""
+    file = settings_file(env_file)
+    settings = load_settings(file)
+    present = {name.upper(): value for name, value in sorted(os.environ.items()) if value}
+    env = {name: value for name, value in present.items() if name in _PASSED_ON or name.startswith(PREFIX)}
+    for name in _SECRETS:
+        env.pop(name, None)
+    # The client starts the server in a folder of its own choice, so relative paths are settled now.
+    env[f"{PREFIX}RUNTIME_DIR"] = str(settings.runtime_dir.absolute())
+    env[f"{PREFIX}EXPORT__DEFAULT_OUTPUT_DIR"] = str(settings.export.default_output_dir.absolute())
+    env[f"{PREFIX}MCP__MAX_RESULT_BYTES"] = str(min(CLIENTS[client].max_result_bytes, settings.mcp.max_result_bytes))
+    # -P keeps that folder off the import path.
+    arguments = ["-P", "-m", "wechat_article_reader", *(["--env-file", str(file)] if file else []), "mcp-server"]
+    warnings = [f"{_KEY} was not printed. For summaries, put it into the settings file."] if _KEY in present else []
+    return {"command": sys.executable, "args": arguments, "env": env}, warnings
+
+
+def configuration(client: str, entry: dict[str, Any]) -> str:
+    if client != "codex":
+        return json.dumps({"mcpServers": {PROGRAM: entry}}, indent=2)
+    # JSON's strings and arrays are TOML's too.
+    values = {name: json.dumps(value, ensure_ascii=False) for name, value in (entry | entry["env"]).items()}
+    lines = [f"[mcp_servers.{PROGRAM}]", f"command = {values['command']}", f"args = {values['args']}"]
+    lines += ["tool_timeout_sec = 300", "", f"[mcp_servers.{PROGRAM}.env]"]
+    return "\n".join(lines + [f"{name} = {values[name]}" for name in entry["env"]])

@@ -1,0 +1,87 @@
+"""The commands that describe this installation: `check` and `mcp-config`."""
+
+import platform
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from . import options
+from .output import notice, say, say_json
+
+_PACKAGES = ("httpx", "selectolax", "sqlmodel", "typer", "starlette", "fastmcp", "openai", "pillow")
+
+
+class Client(StrEnum):
+    claude_code = "claude-code"
+    claude_desktop = "claude-desktop"
+    cursor = "cursor"
+    codex = "codex"
+
+
+def check(context: typer.Context, as_json: options.AsJson = False) -> None:
+    """Show what is installed and set, where data lives, and what can leave this machine. Uses no network.
+
+    \b
+    Example:
+      wechat-article-reader check
+    """
+    from importlib.metadata import version
+
+    from ..bootstrap import open_reader, proxy_in_use
+    from ..core.domain.image_address import IMAGE_HOSTS
+    from ..core.domain.link import HOST
+    from ..settings import load_settings, settings_file, user_settings_file
+
+    file = settings_file(context.obj)
+    settings = load_settings(file)
+    deepseek = settings.deepseek
+    with open_reader(settings=settings) as reader:
+        cached = reader.articles(limit=1).total
+    summaries = f"An article's text to {deepseek.base_url}, when it is summarised (`fetch` does so unless --no-summary)"
+    facts = {
+        "version": __version__,
+        "python": f"{platform.python_version()} on {platform.system()}",
+        "packages": [f"{name} {version(name)}" for name in _PACKAGES],
+        "settings_file": str(file) if file else None,
+        "user_settings_file": str(user_settings_file()),
+        "database": str(settings.database),
+        "articles": cached,
+        "export_folder": str(settings.export.default_output_dir.absolute()),
+        "proxy": proxy_in_use(f"https://{HOST}/"),
+        "summary_model": deepseek.model,
+        "summary_key_set": bool(deepseek.api_key),
+        "mcp_token_set": bool(settings.mcp.auth_token),
+        "leaves_this_machine": [
+            f"An article's link to {HOST}, when it is fetched",
+            f"Image addresses to {', '.join(sorted(IMAGE_HOSTS))}, when images are downloaded",
+            summaries if deepseek.api_key else "No article text: there is no key for summaries",
+        ],
+    }
+    if as_json:
+        return say_json(facts)
+    for name, value in facts.items():
+        words = {None: "none", True: "yes", False: "no"}[value] if value is None or isinstance(value, bool) else value
+        for index, line in enumerate(words if isinstance(words, list) else [words]):
+            say(f"{'' if index else name.replace('_', ' '):<21}{line}")
+    return None
+
+
+def mcp_config(
+    context: typer.Context,
+    client: Annotated[Client, typer.Option(help="The client to configure.")] = Client.claude_desktop,
+    as_json: options.AsJson = False,
+) -> None:
+    """Print the configuration with which an MCP client starts this server.
+
+    \b
+    Example:
+      wechat-article-reader mcp-config --client claude-code
+    """
+    from .client_config import CLIENTS, configuration, server_entry
+
+    entry, warnings = server_entry(client.value, context.obj)
+    say_json({"mcpServers": {"wechat-article-reader": entry}}) if as_json else say(configuration(client.value, entry))
+    for line in (CLIENTS[client.value].where, *warnings):
+        notice(line)

@@ -1,0 +1,89 @@
+"""Print results to stdout and all else to stderr, safely for any console."""
+
+import functools
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+from ..core.domain.errors import ReaderError
+from ..core.domain.text import CONTROL
+
+PROGRAM = "wechat-article-reader"
+INTERRUPTED = 130
+
+
+def prepare_streams() -> None:
+    """On a GBK console an emoji becomes `&#128512;`, which Markdown reads as the same character."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="xmlcharrefreplace")
+
+
+def say(text: str) -> None:
+    print(CONTROL.sub("", text), flush=True)
+
+
+def notice(text: str) -> None:
+    print(CONTROL.sub("", text), file=sys.stderr, flush=True)
+
+
+def say_json(value: Any) -> None:
+    """One line. Where the console is not UTF-8 it is all ASCII, which is the same JSON in any encoding."""
+    text = json.dumps(value, ensure_ascii=sys.stdout.encoding.lower().replace("-", "") != "utf8")
+    print(CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text), flush=True)
+
+
+def say_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Aligned for Chinese too. Nothing is cut, so the longest column should come last."""
+    from rich.cells import cell_len
+
+    cells = [list(columns), *(["n/a" if cell is None else str(cell) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except ReaderError as error:
+            notice(str(error))
+            if arguments.get("as_json"):
+                say_json({"error": error.as_json()})
+            raise typer.Exit(1) from None
+        except KeyboardInterrupt:
+            raise typer.Exit(INTERRUPTED) from None
+
+    return run
+
+
+@contextmanager
+def progress_bar(total: int | None = None) -> Iterator[Callable[[int, int, str], None]]:
+    """A progress callback that draws on stderr if that is a terminal. With a `total` it shows a bar."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns: list[progress.ProgressColumn] = [
+        progress.SpinnerColumn("line"),
+        progress.TextColumn("{task.description}", markup=False),
+    ]
+    columns += [progress.BarColumn(), progress.MofNCompleteColumn()] if total else []
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
+        task = bar.add_task("", total=total)
+
+        def show(done: int, of: int, message: str) -> None:
+            bar.update(task, completed=done, description=message if total or of <= 2 else f"{message} {done}/{of}")
+
+        yield show

@@ -1,0 +1,86 @@
+"""What a command's argument names: a link, a saved page, a folder of them, a list of links, or a cached article."""
+
+import os
+import sys
+from pathlib import Path
+
+from ..core.converting import MAX_SAVED_BYTES
+from ..core.domain.errors import InvalidFile, TooLarge
+from ..core.domain.link import find_links
+from ..core.domain.records import Progress
+from ..core.domain.results import Article
+from ..core.library import looks_like_id
+from ..core.reader import Reader
+
+PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
+MAX_LIST_BYTES = 16 * 2**20
+
+
+def link_of(reader: Reader, source: str, refresh: bool) -> str | None:
+    """The text to ingest, unless the source is a saved page or an id that needs no fetch."""
+    if _path(source):
+        return None
+    if looks_like_id(source):
+        return reader.link(source) if refresh else None
+    return source
+
+
+def open_local(reader: Reader, source: str) -> Article:
+    """Import a saved page, or look up an id."""
+    if (path := _path(source)) is None:
+        return reader.article(source)
+    if path.suffix.lower() not in PAGE_SUFFIXES:
+        if path.is_dir():
+            raise InvalidFile(f"{path} is a folder. `batch` takes one, if it holds .html or .mhtml files.")
+        raise InvalidFile(f"{path} is not an .html or .mhtml file. For a list of links, use `batch --from`.")
+    return reader.import_page(_read(path, MAX_SAVED_BYTES))
+
+
+def article_id(reader: Reader, source: str, progress: Progress) -> str:
+    """The id to look up. A link or a saved page is cached first."""
+    if _path(source):
+        return open_local(reader, source).article_id
+    return reader.ingest(source, progress=progress).article_id if "/" in source or find_links(source) else source
+
+
+def expand_folders(sources: list[str]) -> list[str]:
+    """A folder stands for the saved pages in it. Subfolders hold the pages' own frames and pictures."""
+    expanded = []
+    for source in sources:
+        pages = []
+        if os.path.isdir(source):  # noqa: PTH112  (Path raises for a long link)
+            pages = sorted(str(path) for path in Path(source).glob("[!.]*") if path.suffix.lower() in PAGE_SUFFIXES)
+        expanded += pages or [source]
+    return expanded
+
+
+def read_list(name: str) -> str:
+    data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1) if name == "-" else _read(Path(name).expanduser(), MAX_LIST_BYTES)
+    if len(data) > MAX_LIST_BYTES:
+        raise TooLarge(f"The list has more than {MAX_LIST_BYTES:,} bytes. Split it.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InvalidFile(f'{name} is not text in UTF-8. Save it again as UTF-8 (in Excel: "CSV UTF-8").') from None
+
+
+def _path(source: str) -> Path | None:
+    text = source.strip().strip("\"'")  # Windows copies a path with its quotes
+    if text.startswith("file://"):
+        from urllib.request import url2pathname
+
+        text = url2pathname(text.removeprefix("file://").removeprefix("localhost"))
+    text = os.path.expanduser(text)  # noqa: PTH111  (Path raises for an unknown user)
+    if looks_like_id(text):
+        return None
+    named_page = text.lower().endswith(PAGE_SUFFIXES) and "://" not in text and not find_links(text)
+    return Path(text) if named_page or os.path.exists(text) else None  # noqa: PTH110  (Path raises for a long link)
+
+
+def _read(path: Path, limit: int) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise TooLarge(f"{path} has more than {limit:,} bytes, and was not read.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InvalidFile(f"{path} cannot be read: {error.strerror}. Check the path.") from None

@@ -1,0 +1,35 @@
+"""Markdown on a terminal: rendered there, and plain in a pipe."""
+
+import html
+import re
+import sys
+
+from .output import say
+
+_TAGS = {"strong": "strong", "em": "em", "del": "s"}
+
+
+def say_markdown(text: str) -> None:
+    if not sys.stdout.isatty():
+        say(text)
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    markdown = Markdown(text)
+    # Rich draws no HTML, and would silently drop a merged table and the marks that are written as tags.
+    for block in markdown.parsed:
+        if block.type == "html_block":
+            block.type, block.content = "code_block", _table_text(block.content)
+        for token in block.children or ():
+            tag = token.content.strip("</>") if token.type == "html_inline" else ""
+            if tag in _TAGS:
+                token.type, token.tag = f"{_TAGS[tag]}_{'close' if '/' in token.content else 'open'}", _TAGS[tag]
+            elif tag:
+                token.type, token.content = "text", {"<br>": " ", "<sup>": "^", "<sub>": "_"}.get(token.content, "")
+    Console().print(markdown)
+
+
+def _table_text(markup: str) -> str:
+    markup = re.sub(r"<br>|</li>", " ", re.sub(r"</t[dh]>(?!</tr>)", " | ", markup))
+    return html.unescape(re.sub(r"<[^>]*>", "", markup)).strip()
