@@ -1,0 +1,184 @@
+"""The six tools. Their docstrings are what a model reads to choose among them."""
+
+import base64
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastmcp import Context, FastMCP
+from fastmcp.tools import ToolResult
+from mcp.types import ImageContent, TextContent
+from pydantic import Field, TypeAdapter
+
+from ..core.domain.records import Progress
+from ..core.domain.results import Article, CropRegion, Export, Page, Result, Summary
+from ..core.exporting import Caller
+from ..core.reader import Reader
+from ..core.reading import DEFAULT_LISTED, MAX_LISTED, MAX_PAGE_CHARS, MIN_PAGE_CHARS
+from ..core.summarizing import DEFAULT_LENGTH, MAX_LENGTH, MIN_LENGTH
+from .budget import as_text, fitted, trimmed
+from .calls import run
+
+ArticleId = Annotated[str, Field(description="From ingest_article.")]
+Revision = Annotated[str, Field(description="The reading_revision of the result that the cursor or image id is from.")]
+TocLevel = Annotated[int, Field(ge=1, le=6, description="List headings down to this level; 2 is the top.")]
+Limit = Annotated[int, Field(ge=1, le=MAX_LISTED, description="Fewer are listed if the result would be too large.")]
+ListCursor = Annotated[int | None, Field(description="From the list's `next`.")]
+IncludeImages = Annotated[bool, Field(description="Put image links into the Markdown. Otherwise only captions remain.")]
+
+
+def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> None:
+    def tool(
+        result: type[Result] | None, *, read_only: bool = False, network: bool = False, replaces: bool = False
+    ) -> Callable[[Callable[..., Any]], object]:
+        hints = {
+            "readOnlyHint": read_only,
+            "destructiveHint": replaces,
+            "idempotentHint": True,
+            "openWorldHint": network,
+        }
+        return server.tool(output_schema=TypeAdapter(result).json_schema() if result else None, annotations=hints)
+
+    def described(article_id: str, sections_limit: int, images_limit: int, **options: Any) -> dict[str, Any]:
+        def make(shrink: int) -> Article:
+            sections, images = max(sections_limit // shrink, 1), max(images_limit // shrink, 1)
+            return reader.article(article_id, sections_limit=sections, images_limit=images, **options)
+
+        return fitted(make, budget)
+
+    @tool(Article, network=True)
+    async def ingest_article(
+        context: Context,
+        url: Annotated[str, Field(description="An mp.weixin.qq.com article link. Local paths are not accepted.")],
+        refresh: Annotated[bool, Field(description="Fetch again although it is cached.")] = False,
+        toc_level: TocLevel = 2,
+        sections_limit: Limit = DEFAULT_LISTED,
+        images_limit: Limit = DEFAULT_LISTED,
+    ) -> ToolResult:
+        """Call this first for any WeChat article link. It fetches and caches the article and returns its id, byline,
+        outline and image list, but not its text: pass `next_read` to read_article for that."""
+
+        def work(progress: Progress) -> dict[str, Any]:
+            article_id = reader.ingest(url, refresh=refresh, progress=progress).article_id
+            return described(article_id, sections_limit, images_limit, toc_level=toc_level)
+
+        return _result(await run(context, work))
+
+    @tool(Article, read_only=True)
+    async def get_cached_article(
+        context: Context,
+        article_id: ArticleId,
+        toc_level: TocLevel = 2,
+        sections_cursor: ListCursor = None,
+        images_cursor: ListCursor = None,
+        expected_reading_revision: Annotated[str | None, Field(description="Fail if the article has changed.")] = None,
+        sections_limit: Limit = DEFAULT_LISTED,
+        images_limit: Limit = DEFAULT_LISTED,
+    ) -> ToolResult:
+        """Call this for a deeper outline, or to continue a list of sections or images with its `next`. It returns what
+        ingest_article does, from the cache only."""
+        options = {
+            "toc_level": toc_level,
+            "sections_cursor": sections_cursor,
+            "images_cursor": images_cursor,
+            "expected_reading_revision": expected_reading_revision,
+        }
+        return _result(await run(context, lambda _: described(article_id, sections_limit, images_limit, **options)))
+
+    @tool(Page, read_only=True)
+    async def read_article(
+        context: Context,
+        article_id: ArticleId,
+        expected_reading_revision: Revision,
+        cursor: Annotated[int, Field(description="The block to start at; 0 is the start of the range.")] = 0,
+        max_chars: Annotated[int, Field(ge=MIN_PAGE_CHARS, le=MAX_PAGE_CHARS)] = MAX_PAGE_CHARS,
+        include_images: IncludeImages = False,
+        section: Annotated[str | None, Field(description="A title from the outline, or a unique start of one.")] = None,
+        section_start_cursor: Annotated[
+            int | None, Field(description="A section's start_cursor, for equal titles.")
+        ] = None,
+    ) -> ToolResult:
+        """Call this to read a cached article, or one section, as Markdown. Call it again with `next_read` until that
+        is null: only then have you read it all."""
+
+        def make(shrink: int) -> Page:
+            return reader.read(
+                article_id,
+                expected_reading_revision=expected_reading_revision,
+                cursor=cursor,
+                max_chars=max_chars,
+                include_images=include_images,
+                section=section,
+                section_start_cursor=section_start_cursor,
+                shrink=shrink,
+            )
+
+        return _result(await run(context, lambda _: fitted(make, budget)))
+
+    @tool(Export, network=True, replaces=True)
+    async def export_article(
+        context: Context,
+        article_id: ArticleId,
+        path: Annotated[
+            str,
+            Field(description="An absolute .md path or an existing folder. A relative path is in the export folder."),
+        ],
+        include_images: IncludeImages = False,
+        download_images: Annotated[
+            bool, Field(description="Save the images beside the file. With include_images it works offline.")
+        ] = False,
+    ) -> ToolResult:
+        """Call this when the user wants the article as a file, instead of reading it and writing it out yourself. It
+        replaces only its own unedited exports, and uses the network only for download_images."""
+        options: dict[str, Any] = {
+            "include_images": include_images,
+            "download_images": download_images,
+            "caller": caller,
+        }
+        export = await run(context, lambda progress: reader.export(article_id, path, progress=progress, **options))
+        return _result(export.as_json())
+
+    # It has no output schema: that would demand structured content, beside which some clients drop the image.
+    @tool(None, network=True)
+    async def read_article_image(
+        context: Context,
+        article_id: ArticleId,
+        image_id: Annotated[str, Field(description="From the article's image list.")],
+        expected_reading_revision: Revision,
+        download_image: Annotated[bool, Field(description="Download the image if it is not cached.")] = False,
+        send_to_model: Annotated[bool, Field(description="Return the pixels, not only metadata.")] = False,
+        crop_region: Annotated[CropRegion | None, Field(description="For a still image, with send_to_model.")] = None,
+    ) -> ToolResult:
+        """Call this with download_image and send_to_model to see an image whose content matters. For a very tall one,
+        the metadata lists `slices`: pass each as crop_region to read it legibly."""
+        options: dict[str, Any] = {
+            "expected_reading_revision": expected_reading_revision,
+            "download_image": download_image,
+            "send_to_model": send_to_model,
+            "crop_region": crop_region,
+        }
+        picture = await run(context, lambda progress: reader.image(article_id, image_id, progress=progress, **options))
+        if picture.data is None:
+            return _result(picture.as_json())
+        pixels = ImageContent(
+            type="image", data=base64.b64encode(picture.data).decode(), mime_type=str(picture.media_type)
+        )
+        return ToolResult([TextContent(type="text", text=as_text(picture.as_json())), pixels])
+
+    @tool(Summary, network=True)
+    async def summarize_article(
+        context: Context,
+        article_id: ArticleId,
+        max_length: Annotated[int, Field(ge=MIN_LENGTH, le=MAX_LENGTH, description="In characters.")] = DEFAULT_LENGTH,
+    ) -> ToolResult:
+        """Call this only when the user wants DeepSeek's summary: it sends the cached text there, at a cost. Quotes are
+        checked to be in the article; a point with has_evidence false has no such support."""
+
+        def work(progress: Progress) -> dict[str, Any]:
+            summary = reader.summarize(article_id, max_length=max_length, progress=progress)
+            return fitted(lambda shrink: trimmed(summary, shrink), budget)
+
+        return _result(await run(context, work))
+
+
+def _result(value: dict[str, Any]) -> ToolResult:
+    return ToolResult([TextContent(type="text", text=as_text(value))], structured_content=value)
