@@ -25,7 +25,7 @@ def to_markdown(page: bytes) -> str:
     """Convert one saved page (HTML or MHTML) to the text of a Markdown export with images."""
     saved = open_saved(page)
     arrival, document = read_arrival(saved.html, [link_or_none(saved.address)])
-    notes = article_notes(arrival.snapshot, document, arrival.byline)
+    notes = article_notes(arrival.snapshot, document, arrival.byline, len(arrival.images))
     notes += images_note(len(arrival.images), shown=True, scope="export")
     facts = {
         "source": arrival.link.url if arrival.link else None,
@@ -47,10 +47,12 @@ def read_arrival(
 ) -> tuple[Arrival, Document]:
     snapshot = read_page(page, max_bytes)
     document = read_body(snapshot)
-    if sum(len(plain(node)) for node in document.nodes) > max_chars:
+    texts = [plain(node) for node in document.nodes]
+    runs = [run for run in runs_in(document.nodes) if run.link or run.image]
+    if sum(map(len, texts)) > max_chars:
         raise TooLarge(f"The article has more than {max_chars:,} characters (SCRAPER__MAX_CONTENT_CHARS).")
     byline = _byline(snapshot)
-    revision = revision_of(byline, document)
+    revision = revision_of(byline, texts, runs)
     stated = link_or_none(snapshot.url or "")
     links = [link for link in (*came_by, stated, _long_link(snapshot)) if link]
     best = max(links, key=lambda link: link.rank, default=None)
@@ -67,7 +69,7 @@ def read_arrival(
         byline=byline,
         snapshot=replace(snapshot, url=stated.url if stated else None),  # the stated link may carry a login
         paid_preview=document.paid_preview,
-        images=tuple(run.image for run in runs_in(document.nodes) if run.image),
+        images=tuple(run.image for run in runs if run.image),
     ), document
 
 

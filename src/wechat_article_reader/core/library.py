@@ -101,4 +101,6 @@ def looks_like_id(text: str) -> bool:
 def _content(snapshot: Snapshot, record: Record) -> Content:
     document = read_body(snapshot)
     projection = Projection(document)
-    return Content(projection, Outline(projection), article_notes(snapshot, document, record.byline))
+    return Content(
+        projection, Outline(projection), article_notes(snapshot, document, record.byline, len(projection.images))
+    )

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
-from .document import Document, Image, plain, runs_in
+from .document import Image, Run
 from .link import Link
 from .snapshot import Kind, Snapshot
 
@@ -58,10 +58,8 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(BEIJING).isoformat(timespec="seconds")
 
 
-def revision_of(byline: Byline, document: Document) -> str:
+def revision_of(byline: Byline, texts: list[str], runs: list[Run]) -> str:
     """Styling and the page's tokens are left out, so that fetching an unchanged article gives the same hash."""
-    targets = [
-        target for run in runs_in(document.nodes) for target in (run.link, run.image and run.image.url) if target
-    ]
-    parts = [byline.title or "", byline.account or "", byline.author or "", *map(plain, document.nodes), "", *targets]
+    targets = [target for run in runs for target in (run.link, run.image and run.image.url) if target]
+    parts = [byline.title or "", byline.account or "", byline.author or "", *texts, "", *targets]
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]

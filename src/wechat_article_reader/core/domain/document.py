@@ -95,8 +95,10 @@ class Table:
     """No cell is merged, and each holds only paragraphs."""
 
 
+Text = Paragraph | Heading
+Verbatim = Code | Formula
 Container = Quote | List | Item | Table | Row | Cell
-Node = Paragraph | Heading | Code | Formula | Rule | Container
+Node = Text | Verbatim | Rule | Container
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,9 +112,9 @@ class Document:
 
 def plain(node: Node) -> str:
     """The node's text. Children are one character apart, so an offset into it names one place in the node."""
-    if isinstance(node, Paragraph | Heading):
-        return "".join([run.text for run in node.runs])
-    if isinstance(node, Code | Formula):
+    if isinstance(node, Text):
+        return node.runs[0].text if len(node.runs) == 1 else "".join([run.text for run in node.runs])
+    if isinstance(node, Verbatim):
         return node.text
     if isinstance(node, Rule):
         return ""
@@ -121,7 +123,7 @@ def plain(node: Node) -> str:
 
 def runs_in(nodes: Iterable[Node]) -> Iterator[Run]:
     for node in nodes:
-        if isinstance(node, Paragraph | Heading):
+        if isinstance(node, Text):
             yield from node.runs
         elif isinstance(node, Container):
             yield from runs_in(node.children)

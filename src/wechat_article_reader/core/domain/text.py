@@ -6,7 +6,7 @@ HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _WORD = re.compile(f"[{HAN}]|[^\\W_{HAN}]+")
 # Controls drive terminals, direction overrides disguise text, and lone surrogates cannot be encoded.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_INVISIBLE = re.compile(f"{CONTROL.pattern[:-1]}\xad\u200b\u200e\u200f\u2060\ufeff\ufffc]")
+_INVISIBLE = re.compile(f"{CONTROL.pattern[:-1]}\xad\u200b\u200e\u200f\u2060\ufeff\ufffc\ufffe\uffff]")
 
 
 def word_count(text: str) -> int:

@@ -16,7 +16,7 @@ _PAIRED = {
     "=": "=(?==)",
     "%": "%(?=%)",
 }
-_SPECIAL = re.compile(r"[\\<&(\[\]*_`~$=%:.]")
+_SPECIAL = re.compile(r"[\\<&\[\]*_`~$=%]")
 _OPEN_UNDERSCORES = re.compile(r"(?<!\w)_++(?!\s)")
 _MATH = re.compile(r"\$\$|\$[^\s$](?:[^$]*[^\s$])?\$")
 _HIGHLIGHT = re.compile(r"==[^\s=].*==")
@@ -31,6 +31,8 @@ _AUTOLINK = r"(?<=www)\.|(?:(?<=[fF][tT][pP])|(?<=[hH][tT][tT][pP])|(?<=[hH][tT]
 
 def risky_characters(text: str, delimiters: str) -> str:
     """Those that act only in pairs, and that could find a partner in this paragraph or among its own `delimiters`."""
+    if not _SPECIAL.search(text):
+        return ""
     risky = [char for char in "*`~" if char in text and (char in delimiters or text.count(char) > 1)]
     if "_" in text and text.count("_") > 1 and (delimiters or _OPEN_UNDERSCORES.search(text)):
         risky.append("_")
@@ -44,7 +46,7 @@ def risky_characters(text: str, delimiters: str) -> str:
 
 
 def escape(text: str, risky: str, *, in_link: bool = False, ends_line: bool = False) -> str:
-    if not _SPECIAL.search(text):
+    if not (_SPECIAL.search(text) or "://" in text or "www." in text):
         return text
     pattern = _pattern(risky, in_link)
     parts, at = [], 0

@@ -1,8 +1,7 @@
 """The words around the body: front matter, title, byline and a summary."""
 
+import json
 from collections.abc import Mapping
-
-import yaml
 
 from ..domain.article import Byline
 from ..domain.document import BOLD, Item, List, Node, Paragraph, Quote, Rule, Run
@@ -15,9 +14,9 @@ UNTITLED = "无标题"
 
 
 def front_matter(values: Mapping[str, str | list[str] | None]) -> str:
-    """Unknown values are left out."""
-    known = {key: value for key, value in values.items() if value is not None}
-    return f"---\n{yaml.safe_dump(known, allow_unicode=True, sort_keys=False, width=2**20)}---\n"
+    """Each value is written as JSON, which is YAML that no parser can take for a number, a date or more keys."""
+    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items() if value is not None)
+    return f"---\n{''.join(lines)}---\n"
 
 
 def title_line(byline: Byline) -> str:

@@ -46,17 +46,17 @@ def lines_of(runs: Sequence[Run], pictures: Pictures) -> list[list[Run]]:
 def inline(runs: Sequence[Run], pictures: Pictures, *, starts_block: bool = True, line_break: str = "  \n") -> str:
     spaced = line_break != "<br>"  # white space follows each line
     if len(runs) == 1 and not ((run := runs[0]).marks or run.link or run.image):  # most paragraphs
-        written = [escape(run.text.strip(), risky_characters(run.text, ""), ends_line=spaced)]
-    else:
-        lines = lines_of(runs, pictures)
-        marks = linked = 0
-        for run in runs:
-            marks |= run.marks
-            linked |= bool(run.link or run.image)
-        delimiters = "".join(char for mark, char in _USES.items() if marks & mark) + "[" * linked
-        text = "".join([run.image.alt if run.image else run.text for run in runs])
-        risky = risky_characters(text, delimiters)
-        written = [_write(nest(line), risky, _EDGE, _EDGE, top=spaced).strip() for line in lines]
+        line = escape(run.text.strip(), risky_characters(run.text, ""), ends_line=spaced)
+        return escape_line_start(line) if starts_block else line
+    lines = lines_of(runs, pictures)
+    marks = linked = 0
+    for run in runs:
+        marks |= run.marks
+        linked |= bool(run.link or run.image)
+    delimiters = "".join(char for mark, char in _USES.items() if marks & mark) + "[" * linked
+    text = "".join([run.image.alt if run.image else run.text for run in runs])
+    risky = risky_characters(text, delimiters)
+    written = [_write(nest(line), risky, _EDGE, _EDGE, top=spaced).strip() for line in lines]
     return line_break.join(map(escape_line_start, filter(None, written)) if starts_block else filter(None, written))
 
 
@@ -76,6 +76,8 @@ def _write(
     stars: bool = False,
 ) -> str:
     """`before` and `after` are the characters around the content; `stars` says that it is inside `*` or `**`."""
+    if len(content) == 1 and isinstance(only := content[0], Run):
+        return _run(only, risky, in_link=in_link, ends_line=top)
     parts: list[str] = []
     for index, item in enumerate(content):
         last = index == len(content) - 1

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import accumulate
 
 from ..domain.article import Byline
-from ..domain.document import Document, plain, runs_in
+from ..domain.document import Document, Text, plain
 from ..domain.results import Note, Scope
 from ..domain.snapshot import Snapshot
 from ..domain.text import word_count
@@ -18,9 +18,8 @@ _RECOMMENDS = re.compile(
 _LAST_NODES = 40
 
 
-def article_notes(snapshot: Snapshot, document: Document, byline: Byline) -> list[Note]:
+def article_notes(snapshot: Snapshot, document: Document, byline: Byline, images: int) -> list[Note]:
     notes = []
-    images = sum(run.image is not None for run in runs_in(document.nodes))
     if images and _has_fewer_words(document, images * MIN_WORDS_PER_IMAGE):
         notes.append(
             Note("mostly_images", f"The article has {images} image(s) and little text. They may hold its content.")
@@ -36,7 +35,7 @@ def article_notes(snapshot: Snapshot, document: Document, byline: Byline) -> lis
     if document.inferred_headings:
         message = f"{document.inferred_headings} heading(s) were inferred from styling or numbering. No word changed."
         notes.append(Note("headings_inferred", message))
-    if any(_RECOMMENDS.fullmatch(plain(node)[:30]) for node in document.nodes[-_LAST_NODES:-1]):
+    if any(isinstance(node, Text) and _RECOMMENDS.fullmatch(plain(node)) for node in document.nodes[-_LAST_NODES:-1]):
         notes.append(Note("recommendations_suspected", "The ending seems to recommend other articles. It was kept."))
     if missing := [name for name in ("title", "account", "published") if getattr(byline, name) is None]:
         notes.append(Note("metadata_missing", f"The page does not state: {', '.join(missing)}."))

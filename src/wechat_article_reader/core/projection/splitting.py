@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from ..domain.document import Cell, Code, Container, Formula, Heading, List, Node, Paragraph, Row, Rule, Table, plain
+from ..domain.document import Cell, Container, List, Node, Row, Rule, Table, Text, Verbatim, plain
 from .inline import remote
 from .markdown import markdown_of
 
@@ -56,7 +56,7 @@ class Splitter:
     def _child_starts(self, node: Any) -> list[int]:
         """The offset of each child or run, and one past the last."""
         if id(node) not in self._starts:
-            is_text = isinstance(node, Paragraph | Heading)
+            is_text = isinstance(node, Text)
             sizes = [len(r.text) for r in node.runs] if is_text else [len(plain(c)) + 1 for c in node.children]
             self._starts[id(node)] = list(accumulate(sizes, initial=0))
         return self._starts[id(node)]
@@ -65,11 +65,11 @@ class Splitter:
         start = max(start, 0)
         if isinstance(node, Rule):
             return node
-        if isinstance(node, Code | Formula):
+        if isinstance(node, Verbatim):
             return replace(node, text=node.text[start:end].removesuffix("\n"))
         starts = self._child_starts(node)
         first, last = bisect_right(starts, start) - 1, min(bisect_left(starts, end), len(starts) - 1)
-        if isinstance(node, Paragraph | Heading):
+        if isinstance(node, Text):
             pieces = zip(node.runs[first:last], starts[first:last], strict=True)
             return replace(node, runs=tuple(r._replace(text=r.text[max(start - at, 0) : end - at]) for r, at in pieces))
         children: Any = tuple(

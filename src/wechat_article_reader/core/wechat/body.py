@@ -3,6 +3,8 @@
 import html
 import re
 
+from selectolax.lexbor import LexborHTMLParser
+
 from ..domain.document import Document, Run
 from ..domain.snapshot import Snapshot
 from ..domain.text import one_line, shortened
@@ -11,9 +13,9 @@ from .embeds import VIDEO, labelled
 from .headings import recover_headings
 from .lines import to_nodes
 from .looks import body_of
-from .markup import parse
 from .pictures import picture_run
 from .script_data import unescape_entities
+from .tag_scan import require_within_limits
 from .walk import Walk
 
 # WeChat allows 64 characters in a real title. Anything far longer is a post's text standing in for one.
@@ -74,10 +76,12 @@ def _as_markup(text: str) -> str:
     """In a post only `<a>` is markup. All else that looks like it is text."""
     parts = _ANCHOR.split(text)
     parts[::2] = (re.sub(r"\r\n?|\n", "<br>", html.escape(unescape_entities(part))) for part in parts[::2])
-    return f"<p>{''.join(parts)}</p>"
+    markup = f"<p>{''.join(parts)}</p>"
+    require_within_limits(markup.encode())
+    return markup
 
 
 def _read(walk: Walk, markup: str) -> None:
-    tree = parse(markup.encode(errors="replace"))
-    if root := tree.css_first("body > #js_content") or tree.body:
-        walk.read(root)
+    if body := LexborHTMLParser(markup).body:
+        first = body.first_child
+        walk.read(first if first and first.is_element_node and first.id == "js_content" else body)

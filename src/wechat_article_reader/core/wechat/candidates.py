@@ -26,7 +26,7 @@ class Candidate:
 
     @property
     def text(self) -> str:
-        return self.separator.join(line.text for line in self.lines)
+        return self.lines[0].text if len(self.lines) == 1 else self.separator.join(line.text for line in self.lines)
 
     @property
     def separator(self) -> str:
@@ -54,10 +54,13 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
         look, number = look_of(line, body), leading_number(line.text)
         if number and (number.scheme == "padded" or (number.scheme == "digit" and number.value == padded + 1 >= 10)):
             number, padded = number._replace(scheme="padded"), number.value
+        marked = look.strength or number or line.style.heading
+        if not (marked or (found and found[-1].number)):
+            continue
         candidate = Candidate([line], [place], look, number, quoted=line is not entry)
         if found and _continues(found[-1], candidate, entries):
             _join(found[-1], candidate)
-        elif look.strength or number or line.style.heading:
+        elif marked:
             found.append(candidate)
     return _join_pairs(found)
 

@@ -4,7 +4,7 @@ from ..domain import errors
 from ..domain.link import link_or_none
 from ..domain.text import one_line, shortened
 from .markup import find_element
-from .script_data import assignments, text_of, unescape_entities
+from .script_data import variable
 
 _SAVE_IT = "Open the link in a browser, save the page (Ctrl+S), and import that file with the CLI or the web page."
 VERIFY = f"WeChat asks for verification. {_SAVE_IT}"
@@ -26,13 +26,12 @@ _MAX_NOTICE_CHARS = 200
 
 def name_failure(page: bytes) -> errors.ReaderError:
     """Call this only on a page without content: good articles use the same words."""
-    script = assignments(page)
-    template = text_of(script.get("PAGE_MID"))
+    template = variable(page, "PAGE_MID")
     title = _text(page, "weui-msg__title") or _window_title(page)
     notice = shortened(f"{title} {_text(page, 'weui-msg__desc')}".strip(), _MAX_NOTICE_CHARS)
     if "secitptpage/verify" in template:
         return errors.VerificationRequired(VERIFY)
-    if moved := link_or_none(unescape_entities(text_of(script.get("transferTargetLink")))):
+    if moved := link_or_none(variable(page, "transferTargetLink")):
         recovery = errors.next_call("ingest_article", url=moved.url)
         return errors.AccountMigrated(f"The account has moved. The article is now at {moved.url}", recovery)
     for words, error, message in _NOTICES:

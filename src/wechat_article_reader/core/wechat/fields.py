@@ -3,12 +3,14 @@
 import re
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 from typing import Any
+from urllib.parse import unquote
 
 from ..domain.article import BEIJING
 from ..domain.text import one_line
 from .markup import find_element, in_script, occurrences
-from .script_data import ScriptObject, assignments, text_of, unescape_entities, unescape_script
+from .script_data import ScriptObject, text_of, unescape_entities, unescape_script, variable
 
 # fact: (key in cgiDataNew, script variables, `<meta>` name, ids or classes of elements)
 _PLACES: dict[str, tuple[str, tuple[str, ...], str, tuple[str, ...]]] = {
@@ -28,6 +30,8 @@ _PLACES: dict[str, tuple[str, tuple[str, ...], str, tuple[str, ...]]] = {
 }
 # When cgiDataNew leaves one of these empty, the rest of the page may still state it.
 _NEVER_EMPTY = frozenset({"title", "account", "time", "biz", "mid", "idx"})
+# A long link comes early in cgiDataNew, and the pages that have one may state these nowhere else in it.
+_IN_LINK = {"biz": "__biz", "mid": "mid", "idx": "idx", "sn": "sn"}
 _DATA = b"window.cgiDataNew = {"
 _DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?(?:\s*(\d\d?):(\d\d))?")
 
@@ -48,21 +52,24 @@ class Fields:
         return self._page[: self._body.start] + self._page[self._body.stop :]
 
     @cached_property
-    def variables(self) -> dict[str, bytes]:
-        return assignments(self.frame)
+    def _link(self) -> str:
+        return unescape_entities(text_of(self.data("link")))
+
+    def variable(self, name: str) -> str:
+        return variable(self._page, name, outside=self._body)
 
     def data(self, key: str) -> Any:
         return self._data.get(key) if self._data else None
 
     def get(self, fact: str) -> str:
         key, variables, meta, elements = _PLACES[fact]
+        if fact in _IN_LINK and (named := re.search(rf"[?&]{_IN_LINK[fact]}=([^&#]+)", self._link)):
+            return unquote(named[1])
         stated = self.data(key)
         if stated or (stated is not None and fact not in _NEVER_EMPTY):
             return unescape_entities(text_of(stated)).strip()
-        for name in variables:
-            if name in self.variables:
-                return unescape_entities(text_of(self.variables[name])).strip()
-        return self.meta(meta) or next(filter(None, map(self._element_text, elements)), "")
+        places = chain(map(self.variable, variables), map(self.meta, [meta]), map(self._element_text, elements))
+        return next(filter(None, places), "")
 
     def meta(self, name: str) -> str:
         element = find_element(self.frame, "property|name", name) if name else None

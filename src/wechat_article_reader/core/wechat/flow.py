@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ..domain.document import Item, List, Node, Paragraph, Quote, Run
+from ..domain.document import IMAGE_SLOT, Item, List, Node, Paragraph, Quote, Run
 from .lines import Entry, Line, Piece, make_line, to_nodes
 from .styles import Attributes
 from .tables import DraftCell, table_entries
@@ -37,10 +37,7 @@ class Flow:
 
     def end_line(self, *, soft: bool = False) -> None:
         """End the line at the edge of a block or, `soft`, at a `<br>`. Two breaks in a row end the paragraph."""
-        line = None
-        if self.pieces:
-            line = self._add_pieces()
-        self._after_break = soft and line is not None
+        self._after_break = bool(self.pieces) and self._add_pieces() and soft
 
     def add(self, node: Node) -> None:
         self.end_line()
@@ -105,25 +102,24 @@ class Flow:
             List(tuple(Item(to_nodes(item)) for item in done.items if item or start is not None), start)
         )
 
-    def _add_pieces(self) -> Line | None:
-        """A small picture stays in its sentence only with words on both sides."""
+    def _add_pieces(self) -> bool:
         line = make_line(self.pieces)
         self.pieces.clear()
         if line is None:
-            return None
-        after: list[Node] = []
-        while line.runs and (line.runs[0].image or not line.runs[0].text.strip()):
-            if (run := line.runs.pop(0)).image:
-                self.entries.append(Paragraph((run,)))
-        while line.runs and (line.runs[-1].image or not line.runs[-1].text.strip()):
-            if (run := line.runs.pop()).image:
-                after.insert(0, Paragraph((run,)))
-        if line.runs:
-            if len(line.text) != sum(len(run.text) for run in line.runs):
-                line.runs[0] = line.runs[0]._replace(text=line.runs[0].text.lstrip())
-                line.runs[-1] = line.runs[-1]._replace(text=line.runs[-1].text.rstrip())
-                line.text = "".join(run.text for run in line.runs)
-            line.joined = self._after_break
-            self.entries.append(line)
-        self.entries += after
-        return line
+            return False
+        line.joined = self._after_break
+        self.entries += _set_apart(line) if IMAGE_SLOT in line.text else [line]
+        return True
+
+
+def _set_apart(line: Line) -> list[Entry]:
+    """A small picture stays in its sentence only with words on both sides."""
+    runs = line.runs
+    words = [index for index, run in enumerate(runs) if not run.image and run.text.strip()]
+    first, end = (words[0], words[-1] + 1) if words else (0, 0)
+    before, after = ([Paragraph((run,)) for run in edge if run.image] for edge in (runs[:first], runs[end:]))
+    if not (kept := runs[first:end]):
+        return [*after]
+    kept[0] = kept[0]._replace(text=kept[0].text.lstrip())
+    kept[-1] = kept[-1]._replace(text=kept[-1].text.rstrip())
+    return [*before, replace(line, runs=kept, text="".join(run.text for run in kept)), *after]

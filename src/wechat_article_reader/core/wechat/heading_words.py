@@ -36,8 +36,10 @@ def is_sentence(text: str) -> bool:
 
 
 def reads_like_heading(text: str, *, evidence: bool) -> bool:
-    words = word_count(text)
+    if is_sentence(text):
+        return False
     if evidence:
-        return words <= MAX_WORDS_WITH_EVIDENCE and not is_sentence(text)
+        return len(text) <= MAX_WORDS_WITH_EVIDENCE or word_count(text) <= MAX_WORDS_WITH_EVIDENCE
+    words = word_count(text)
     lead_in = text.endswith(("：", ":")) and words > MAX_LEAD_IN_WORDS
-    return words <= MAX_WORDS and not (lead_in or is_sentence(text) or _EXCLAIMED.search(text))
+    return words <= MAX_WORDS and not (lead_in or _EXCLAIMED.search(text))

@@ -47,7 +47,7 @@ def recover_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, 
 def _fits(candidate: Candidate, entries: list[Entry], title: str) -> bool:
     """Whether this one line could be a heading, its family aside."""
     text, look, tag = candidate.text, candidate.look, candidate.tag
-    if len(text) > MAX_HEADING_CHARS or candidate.in_series or is_aside(text):
+    if len(text) > MAX_HEADING_CHARS or candidate.in_series:
         return False
     if look.muted and not (look.bold and (tag or (candidate.number and look.growth >= -1))):
         return False
@@ -60,12 +60,14 @@ def _fits(candidate: Candidate, entries: list[Entry], title: str) -> bool:
         return False
     if is_sentence(text) and look.bold and look.growth >= MUCH_LARGER and (candidate.number or "，" not in text):
         text = text.removesuffix("。")  # a very large heading may end in a full stop
-    return reads_like_heading(text, evidence=bool(tag or candidate.number or look.strength >= 2))
+    return reads_like_heading(text, evidence=bool(tag or candidate.number or look.strength >= 2)) and not is_aside(text)
 
 
 def _marks_headings(members: list[Candidate], fitting: list[Candidate], content: list[int], vouched: bool) -> bool:
     first, look = fitting[0], fitting[0].look
-    judged = [member for member in members if not is_aside(member.text[:MAX_HEADING_CHARS])]
+    judged = (
+        members if len(members) == len(fitting) else [m for m in members if not is_aside(m.text[:MAX_HEADING_CHARS])]
+    )
     if first.tag:
         return len(fitting) >= len(judged) / 3 and not _is_display_title(fitting)
     ends = [candidate.places[0] for candidate in fitting[1:]] + [len(content) - 1]

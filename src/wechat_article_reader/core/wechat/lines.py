@@ -24,16 +24,11 @@ class Line:
     text: str
     style: Style
     """That of most of its characters."""
+    bold: bool
     joined: bool = False
     """Only a `<br>` parts it from the line before."""
     framed: bool = False
     caption: bool = False
-
-    @property
-    def bold(self) -> bool:
-        return all(run.marks & (BOLD | CODE) or not any(map(str.isalpha, run.text)) for run in self.runs) and any(
-            run.marks & BOLD for run in self.runs
-        )
 
 
 Entry = Line | Node
@@ -41,24 +36,28 @@ Entry = Line | Node
 
 def make_line(pieces: Sequence[Piece]) -> Line | None:
     """Merge pieces with equal marks, and collapse white space as a browser does. None if nothing shows."""
-    groups: list[Run] = []
+    runs: list[Run] = []
     most, main = -1, None
+    pending, marks, link = "", 0, None
     for piece in pieces:
         if isinstance(piece, Run):
-            groups.append(piece)
+            runs += [Run(pending, marks, link), piece] if pending else [piece]
+            pending = ""
             continue
         text, style = piece
-        if (size := len(text.strip())) > most:
-            most, main = size, style
-        if groups and (last := groups[-1]).marks == style.marks and last.link == style.link and not last.image:
-            groups[-1] = Run(last.text + text, style.marks, style.link)
-        else:
-            groups.append(Run(text, style.marks, style.link))
-    text = "".join([run.text for run in groups])
+        if len(text) > most and (main is None or not text.isspace()):
+            most, main = 0 if text.isspace() else len(text), style
+        if pending and (style.marks != marks or style.link != link):
+            runs.append(Run(pending, marks, link))
+            pending = ""
+        pending, marks, link = pending + text, style.marks, style.link
+    if pending:
+        runs.append(Run(pending, marks, link))
+    text = "".join([run.text for run in runs])
     if not text.isprintable() or "  " in text or text != text.strip(_BLANK):
-        groups = _collapse(groups)
-        text = "".join([run.text for run in groups])
-    return Line(groups, text, main or Style()) if text else None
+        runs = _collapse(runs) if text.strip() else []
+        text = "".join([run.text for run in runs])
+    return Line(runs, text, main or Style(), _is_bold(runs)) if text else None
 
 
 def to_nodes(entries: Iterable[Entry]) -> tuple[Node, ...]:
@@ -94,11 +93,12 @@ def _collapse(groups: list[Run]) -> list[Run]:
             runs.append(run)
             continue
         text = run.text
-        if "\n" in text:
+        if "\n" in text and (runs or text.strip()):
             before = runs[-1].text[-1] if runs else " "
             after = groups[index + 1].text.lstrip()[:1] if index + 1 < len(groups) else ""
             text = _WRAPPED.sub("", before + text + (after or " "))[1:-1]
-        text = _SPACE.sub(" ", visible(text))
+        if not text.isprintable() or "  " in text:
+            text = _SPACE.sub(" ", visible(text))
         if not runs:
             text = text.lstrip(_BLANK)
         elif runs[-1].text.endswith(" "):
@@ -110,3 +110,14 @@ def _collapse(groups: list[Run]) -> list[Run]:
     if runs:
         runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip(_BLANK))
     return runs
+
+
+def _is_bold(runs: list[Run]) -> bool:
+    """All its words are. A number, a bullet or code beside them need not be."""
+    bold = False
+    for run in runs:
+        if run.marks & BOLD:
+            bold = True
+        elif not run.marks & CODE and any(map(str.isalpha, run.text)):
+            return False
+    return bold

@@ -3,25 +3,30 @@
 import re
 from dataclasses import replace
 
+from selectolax.lexbor import LexborHTMLParser
+
 from ..domain.errors import InvalidFile, ReaderError, TooLarge
 from ..domain.image_address import image_address
-from ..domain.link import without_secrets
+from ..domain.link import SECRETS, without_secrets
 from ..domain.snapshot import Kind, Snapshot
 from ..domain.text import one_line, shortened
 from . import posts
 from .failures import name_failure
 from .fields import Fields
-from .markup import element_end, find_element, find_tag, parse
+from .markup import find_element, find_tag
 from .script_data import UnfinishedScript
 from .styles import link_target
+from .tag_scan import element_end, require_within_limits
 
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_NAME_CHARS = 100
 MAX_DIGEST_CHARS = 500
 
 _OWN_ADDRESS = re.compile(r"""(=["']?(?:(?:https?:)?//mp\.weixin\.qq\.com)?/(?:s|mp|cgi-bin)[/?][^\s"'<>]*)""")
+_SECRET = re.compile("=(?:" + "|".join(f"(?<=[?&;]{name}=)" for name in SECRETS) + ")")
 _EMPTY_ELEMENT = re.compile(rb"[^>]*>\s*(?:</|\Z)")
 _PAGE_END = re.compile(rb"</html\s*>", re.IGNORECASE)
+_HEADER_BYTES = 20_000
 _TAIL_BYTES = 100_000
 
 
@@ -52,17 +57,18 @@ def _read(page: bytes) -> Snapshot:
     kind: Kind | None = posts.KINDS.get(stated := fields.get("type"))
     if not stated and (kind := posts.kind_by_markup(page)):
         fields = Fields(page, slice(0, 0))  # a post's #js_content holds its byline
+    header = max(span.start - _HEADER_BYTES, 0)
     if kind:
         content = _post(page, fields, kind)
     elif body is None:
         raise _failure(page)
-    elif page.find(b"js_share_source", 0, span.start) >= 0 or _EMPTY_ELEMENT.match(page, span.start):
+    elif page.find(b"js_share_source", header, span.start) >= 0 or _EMPTY_ELEMENT.match(page, span.start):
         content, fields = _share(page, span, body, fields)
     else:
-        content = Snapshot(html=body, origin_account=_text(page, "original_primary_nickname", span.start))
+        content = Snapshot(html=body, origin_account=_text(page[header : span.start], "original_primary_nickname"))
     return replace(
         content,
-        html=_OWN_ADDRESS.sub(lambda address: without_secrets(address[0]), content.html),
+        html=_without_login(content.html),
         title=fields.get("title") or None,
         account=_name(fields.get("account")),
         author=_name(fields.author()),
@@ -86,7 +92,7 @@ def _find_body(page: bytes) -> tuple[slice, str | None]:
     if not _PAGE_END.search(page, start):
         raise CutOff
     # The tags do not balance, so only the parser knows where the body ends.
-    element = parse(page[start:]).css_first("#js_content")
+    element = LexborHTMLParser(page[start:]).css_first("#js_content")
     if element is None:
         return slice(0, 0), None
     element.strip_tags(["script"])
@@ -108,6 +114,7 @@ def _share(page: bytes, span: slice, body: str, fields: Fields) -> tuple[Snapsho
         if (end := element_end(page, start)) is None:
             raise CutOff
         body = page[page.index(b">", start) + 1 : page.rindex(b"<", start, end)].decode()
+        require_within_limits(body.encode())
         fields = Fields(page[:start] + page[end:], slice(0, 0))
     elif source is None:
         return Snapshot(html=body), fields
@@ -128,9 +135,16 @@ def _failure(page: bytes) -> ReaderError:
     return name_failure(page)
 
 
-def _text(page: bytes, name: str, end: int | None = None) -> str | None:
-    element = find_element(page, "id|class", name, end=end)
+def _text(page: bytes, name: str) -> str | None:
+    element = find_element(page, "id|class", name)
     return _name(element.text()) if element else None
+
+
+def _without_login(markup: str) -> str:
+    """A browser writes its user's login into the addresses of links and players."""
+    if not _SECRET.search(markup):
+        return markup
+    return _OWN_ADDRESS.sub(lambda address: without_secrets(address[0]), markup)
 
 
 def _name(text: str) -> str | None:

@@ -22,7 +22,7 @@ _GENERIC_ALT = re.compile(
     r"(?:图片|图像|image|img|picture|photo|undefined|null)?[\W\d_]*|.*\.(?:png|jpe?g|gif|webp)", re.I
 )
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]{0,200}?url\(\s*["']?([^"')]+)""", re.IGNORECASE)
-_SIDE = re.compile(r"(?<![\w-])(width|height)\s*:\s*(\d{1,5})(?:\.\d+)?px", re.IGNORECASE)
+_SIDE = re.compile(r";\s*(width|height)\s*:\s*(\d{1,5})(?:\.\d+)?px")
 _FILLS = re.compile(r"background(?:-size)?\s*:[^;]{0,400}?(?:cover|contain|100%)", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9]{1,6}")
 
@@ -37,9 +37,9 @@ def picture_run(attributes: Attributes, link: str | None) -> Run | None:
     sources = [attributes.get(name) or "" for name in ("data-src", "src", "href", "xlink:href")]
     url = next(filter(None, map(image_address, sources)), None)
     alt = one_line(attributes.get("alt") or "")
-    alt = "" if _GENERIC_ALT.fullmatch(alt) and not (url and _EMOJI.search(url) and alt != "图片") else alt
     if url and _EMOJI.search(url):
-        return Run(alt or _emoji_text(url), link=link)
+        return Run(alt if alt not in ("", "图片") else _emoji_text(url), link=link)
+    alt = "" if _GENERIC_ALT.fullmatch(alt) else alt
     if url is None or len(url) > MAX_ADDRESS_CHARS:
         # The file lies beside a saved page, or inside it: say that a picture stood here.
         real = url or any(len(source) > 1_000 if source.startswith("data:") else source for source in sources)
@@ -66,7 +66,7 @@ def poster_run(node: LexborNode, css: str, link: str | None) -> Run | None:
 
 
 def _sides(css: str) -> dict[str, int]:
-    return {name.lower(): int(size) for name, size in _SIDE.findall(css)}
+    return {name: int(size) for name, size in _SIDE.findall(";" + css.lower())}
 
 
 def _emoji_text(url: str) -> str:

@@ -38,7 +38,7 @@ def post_text(page: bytes, fields: Fields) -> str:
         or notice(page, "js_text_desc")
         or notice(page, "js_image_desc")
         or notice(page, "share_notice")
-        or unescape_entities(text_of(fields.variables.get("desc")))
+        or fields.variable("desc")
         or html.escape(fields.meta("og:description"), quote=False)
     )
 

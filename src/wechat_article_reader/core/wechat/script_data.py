@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..domain.errors import TooLarge
+from .markup import occurrences
 
 MAX_TOKENS = 300_000
 
-_TOKEN = re.compile(rb"""(\w++)(\s*+:)?|["'{}\[\],]|//[^\n]*+""")
+# A key, perhaps with a simple value and its comma (most entries are read in one step), or any other token.
+_TOKEN = re.compile(
+    rb"""[^\w"'{}\[\],/]*+(?:(\w++)\s*+:(?: (?:JsDecode\()?'([^']*+)(?<!\\)'[) *1]*+,)?|(\w++|//[^\n]*+|.))""",
+    re.DOTALL,
+)
+_SCRIPT_END = re.compile(rb"</(?i:script)")
 _COLON = re.compile(rb"\s*:")
 _STRING = rb"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _STRINGS = re.compile(_STRING)
 # `= "" || htmlDecode("x")`, perhaps as the last branch of a ternary.
-_CHAIN = rb"\s*=\s*(?:\w+\s*\?[^:;\n]{0,300}:\s*)?((?:(?:\w+Decode\()?%b\)?\s*(?:\|\|\s*)?)++)" % _STRING
-_NAMES = (
-    b"msg_title|title|nickname|nick_name|author|ct|msg_link|msg_cdn_url|msg_desc|desc|msg_source_url"
-    b"|biz|mid|idx|sn|item_show_type|transferTargetLink|PAGE_MID"
-)
-# One pattern for each prefix: a literal start makes the search several times faster.
-_ASSIGNMENTS = [re.compile(rb"%b(%b)%b" % (prefix, _NAMES, _CHAIN)) for prefix in (b"var ", rb"window\.", rb" d\.")]
+_ASSIGNED = re.compile(rb"\s*=\s*(?:\w+\s*\?[^:;\n]{0,300}:\s*)?((?:(?:\w+Decode\()?%b\)?\s*(?:\|\|\s*)?)++)" % _STRING)
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
@@ -34,12 +34,16 @@ class ScriptObject:
     """An object or array literal, read only as far as the keys that are asked for. Strings stay bytes until then."""
 
     def __init__(self, page: bytes, start: int) -> None:
+        end = _SCRIPT_END.search(page, start)
+        self._find = lambda key: page.find(key.encode(), start, end.start()) if end else 0
         self._root: list[Any] = []
         self._steps = _read(page, start, self._root)
         next(self._steps, None)
 
     def get(self, key: str) -> Any:
         values = self._root[0]
+        if key not in values and self._find(key) < 0:
+            return None  # without this, a key that is absent would cost reading all the rest
         while key not in values and next(self._steps, False):
             pass
         return values.get(key)
@@ -50,14 +54,15 @@ class ScriptObject:
         return self._root[0]
 
 
-def assignments(page: bytes) -> dict[str, bytes]:
-    """The first non-empty string given to each name of interest. Library code reuses the names, but not for strings."""
-    found: dict[str, bytes] = {}
-    for pattern in _ASSIGNMENTS:
-        for name, chain in pattern.findall(page):
-            if value := first_string(chain):
-                found.setdefault(name.decode(), value)
-    return found
+def variable(page: bytes, name: str, outside: slice = slice(0, 0)) -> str:
+    """The first non-empty string given to a name. Library code reuses the names, but not for strings."""
+    for prefix in ("var ", "window.", "d."):
+        for at in occurrences(page, needle := (prefix + name).encode()):
+            chain = _ASSIGNED.match(page, at + len(needle))
+            stands_alone = not page[at - 1 : at].isalnum() and not outside.start <= at < outside.stop
+            if chain and stands_alone and (value := first_string(chain[1])):
+                return unescape_entities(text_of(value)).strip()
+    return ""
 
 
 def first_string(script: bytes) -> bytes:
@@ -86,16 +91,19 @@ def _read(page: bytes, at: int, root: list[Any]) -> Iterator[bool]:
     stack: list[Any] = [root]
     key: str | None = None
     for _ in range(MAX_TOKENS):
-        if not (token := _TOKEN.search(page, at)):
+        if not (token := _TOKEN.match(page, at)):
             raise UnfinishedScript
-        at, word, inside = token.end(), token[0], stack[-1]
+        at, inside, (name, simple, word) = token.end(), stack[-1], token.groups()
         value: Any = None
+        if simple is not None and isinstance(inside, dict):
+            inside.setdefault(name.decode(), simple)
+            word = b","
         if word == b",":
             key = None
             if len(stack) == 2:
                 yield True
-        elif token[2]:
-            key = key or token[1].decode()
+        elif name:
+            key = key or name.decode()
         elif word in b"\"'":
             end = _string_end(page, at, word)
             value, at = page[at:end], end + 1

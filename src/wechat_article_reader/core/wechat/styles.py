@@ -1,11 +1,12 @@
 """What tags and inline CSS do to the text inside them."""
 
-import colorsys
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from ..domain.document import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 from ..domain.text import visible
+from .css import effect_of
 
 Attributes = Mapping[str, str | None]
 
@@ -22,20 +23,9 @@ _MARKS = {
     "b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC, "s": STRIKE, "del": STRIKE, "strike": STRIKE,
     "sup": SUPERSCRIPT, "sub": SUBSCRIPT, "code": CODE, "kbd": CODE, "tt": CODE, "samp": CODE,
 }  # fmt: skip
-_SIZE_UNITS = {"px": 1.0, "": 1.0, "pt": 4 / 3, "rem": 16.0}
-_SIZE_WORDS = {"x-small": 10.0, "small": 13.0, "medium": 16.0, "large": 18.0, "x-large": 24.0, "xx-large": 32.0}
-_LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?|\.\d+)(px|pt|rem|em|%|)")
-_RGB = re.compile(
-    r"rgba?\(\s*(\d{1,3})[,\s]+(\d{1,3})[,\s]+(\d{1,3})(?:[,\s/]+(\d*\.?\d+))?|#([0-9a-f]{6}|[0-9a-f]{3})\b"
-)
-_NAMED_COLOURS = {"black": "dark", "windowtext": "dark", "white": "white", "gray": "grey", "grey": "grey"}
-_DECLARATION = re.compile(
-    r";\s*+(font(?:-weight|-size|-style)?|color|text-align|text-decoration(?:-line)?|vertical-align|display|visibility"
-    r"|opacity|white-space|justify-content|background(?:-color|-image)?|border(?:-top|-bottom|-left)?(?:-style|-width)?)"
-    r"\s*+:\s*+([^;!]*+)"
-)
-_LINE_STYLE = re.compile("solid|dashed|dotted|double")
-_NO_WIDTH = re.compile(r"(?:0(?:px)?\s*)+$|0(?:px)?\s+[a-z]")
+_SET_DIRECTLY = frozenset({"colour", "centred", "keeps_lines", "shown"})
+_MARK_EFFECTS = {"bold": BOLD, "italic": ITALIC, "strike": STRIKE, "script": 0}
+_LARGEST_SIZE = 999
 _TARGET = re.compile(r"https?://[^\s/]|mailto:\S", re.IGNORECASE)
 
 
@@ -67,7 +57,7 @@ class Style:
             style = self._children[tag, css] = Style(self)
             style._apply_tag(tag)
             if css:
-                style._apply_css(tag, css.lower())
+                style._apply_css(tag, css)
         return style
 
     def linked(self, target: str | None) -> "Style":
@@ -85,67 +75,23 @@ class Style:
         self.keeps_lines |= tag == "pre"
 
     def _apply_css(self, tag: str, css: str) -> None:
-        rules: dict[str, str] = dict(_DECLARATION.findall(";" + css))
-        boxed = False
-        for name, value in rules.items():
-            value = value.strip()
-            if value == "inherit":
-                continue
-            if name == "font-size":
-                self.size = _size(value, self.size)
-            elif name == "color":
-                self.colour = rough_colour(value) or self.colour
-            elif name == "font-weight":
-                self._mark(BOLD, value.startswith("bold") or value in ("600", "700", "800", "900"))
-            elif name == "text-align":
-                self.centred = "center" in value
-            elif name.startswith("background"):
-                boxed |= "url(" in value or "gradient" in value or rough_colour(value) not in ("", "white")
-            elif name.startswith("border"):
-                boxed |= _draws_line(name, value, rules)
+        effects: dict[str, Any] = dict(filter(None, map(effect_of, css.split(";"))))
+        for name, value in effects.items():
+            if name in _SET_DIRECTLY:
+                setattr(self, name, value)
+            elif name == "size":
+                self.size = min(value[0] + value[1] * self.size, _LARGEST_SIZE)
             elif name == "display":
                 self.gone |= value == "none"
                 self.block = value in ("block", "flex", "grid") or (self.block and value != "inline")
-            elif name == "white-space":
-                self.keeps_lines = value.startswith("pre")
-            elif name == "visibility":
-                self.shown = value not in ("hidden", "collapse")
-            elif name == "font-style":
-                self._mark(ITALIC, value in ("italic", "oblique"))
-            elif name == "justify-content":
-                self.centred |= value == "center"
-            elif name == "opacity":
-                self.gone |= value == "0" and self.block | (tag == "span")  # a drawing starts clear and fades in
-            elif name == "font":
-                self.marks |= BOLD * ("bold" in value.split()) | ITALIC * ("italic" in value.split())
-            elif name == "vertical-align":
-                self.marks |= {"super": SUPERSCRIPT, "sub": SUBSCRIPT}.get(value, 0) if tag == "span" else 0
-            elif "line-through" in value:
-                self.marks |= STRIKE
+            elif name == "clear":
+                self.gone |= self.block or tag == "span"  # a drawing starts clear and fades in
+            elif name in _MARK_EFFECTS and (name != "script" or tag == "span"):
+                self.marks = self.marks & ~_MARK_EFFECTS[name] | value
+        boxed = "filled" in effects or ("lined" in effects and "no width" not in effects)
         self.framed = boxed and self.block
         self.highlighted |= boxed and not self.block
         self.pictured = "url(" in css
-
-    def _mark(self, mark: int, on: bool) -> None:
-        self.marks = self.marks | mark if on else self.marks & ~mark
-
-
-def rough_colour(value: str) -> str:
-    """`dark`, `grey`, `white` or one of six hues: authors pick "the same" colour by eye. Empty for none."""
-    if not (found := _RGB.search(value)):
-        return _NAMED_COLOURS.get(value, value if value in ("red", "blue", "green", "orange", "purple") else "")
-    if digits := found[5]:
-        channels = list(bytes.fromhex(digits if len(digits) == 6 else "".join(digit * 2 for digit in digits)))
-    else:
-        channels = [min(int(found[group]), 255) for group in (1, 2, 3)]
-    alpha = min(float(found[4] or 1), 1)
-    if not alpha:
-        return ""
-    red, green, blue = (1 - alpha * (1 - channel / 255) for channel in channels)
-    if max(red, green, blue) - min(red, green, blue) > 0.16:
-        return f"hue{round(colorsys.rgb_to_hsv(red, green, blue)[0] * 6) % 6}"
-    light = (red + green + blue) / 3
-    return "dark" if light < 0.42 else "grey" if light < 0.985 else "white"
 
 
 def link_target(href: str | None) -> str | None:
@@ -154,15 +100,3 @@ def link_target(href: str | None) -> str | None:
     if target.startswith("//"):
         target = "https:" + target
     return target if _TARGET.match(target) and len(target) + 4 * target.count("&") <= MAX_LINK_CHARS else None
-
-
-def _size(value: str, inherited: float) -> float:
-    if not (length := _LENGTH.fullmatch(value)):
-        return _SIZE_WORDS.get(value, inherited)
-    unit = {"em": inherited, "%": inherited / 100}.get(length[2], _SIZE_UNITS.get(length[2], 1))
-    return min(float(length[1]) * unit, 999)
-
-
-def _draws_line(name: str, value: str, rules: dict[str, str]) -> bool:
-    width = rules.get(name.replace("-style", "-width"), value)
-    return bool(_LINE_STYLE.search(value)) and not _NO_WIDTH.match(width)

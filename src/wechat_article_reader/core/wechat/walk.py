@@ -45,7 +45,7 @@ class Walk:
             elif (text := node.text_content) is not None:
                 if style.keeps_lines and "\n" in text:
                     self._kept_lines(text, style)
-                elif style.shown and style.size:
+                elif style.shown and style.size and (pieces or not text.isspace()):
                     pieces.append((text, style))
             elif (tag := node.tag or "") == "br":
                 flow.end_line(soft=True)
