@@ -129,5 +129,5 @@ def runs_in(nodes: Iterable[Node]) -> Iterator[Run]:
             yield from runs_in(node.children)
 
 
-def is_picture(node: Node) -> bool:
+def is_picture(node: object) -> bool:
     return isinstance(node, Paragraph) and len(node.runs) == 1 and node.runs[0].image is not None

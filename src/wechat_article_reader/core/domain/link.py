@@ -21,7 +21,7 @@ _TEMPORARY = ("src", "timestamp", "ver", "signature")
 _OLD_NAMES = {"appmsgid": "mid", "itemidx": "idx", "sign": "sn"}
 # The look-behind keeps the host from matching inside another name, or inside another site's address.
 _CANDIDATE = re.compile(
-    r"(?<![\w./@=%-])(?:https?://|//)?mp\.weixin\.qq\.com(?::443|:80)?/(?:&amp;|[\w/?&=%+*~.#-])*",
+    r"(?<![\w./@=%-])(?:https?://|(?<!:)//|(?<![?#&\\]))mp\.weixin\.qq\.com(?::443|:80)?/(?:&amp;|[\w/?&=%+*~.#-])*",
     re.IGNORECASE | re.ASCII,
 )
 # The start of a WeChat link that follows another with nothing between them.

@@ -20,9 +20,11 @@ _SPECIAL = re.compile(r"[\\<&\[\]*_`~$=%]")
 _OPEN_UNDERSCORES = re.compile(r"(?<!\w)_++(?!\s)")
 _MATH = re.compile(r"\$\$|\$[^\s$](?:[^$]*[^\s$])?\$")
 _HIGHLIGHT = re.compile(r"==[^\s=].*==")
+# A heading, quote or item; a rule; what underlines a heading or a table's header; a fence; a task's box.
 _LINE_START = re.compile(
-    r"#{1,6}(?: |$)|>|[-+*](?: |$)|[-_*=|: ]*[-_*=][-_*=|: ]*$|```|~~~|\[[ xX]\](?: |$)|\[[^\]]*\]:"
+    r"#{1,6}(?: |$)|>|[-+*](?: |$)|([_*])(?: *\1){2,}+$|=++$|[|: ]*+-[-|: ]*+$|```++[^`]*+$|~~~|\[[ xX]\](?: |$)"
 )
+_DEFINITION = re.compile(r"\[(?:[^\]\\`]|\\.|`(?!.*\]\())*+\]:", re.DOTALL)
 _NUMBERED = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))")
 _ADDRESS = re.compile(r"(?<![A-Za-z])https?://[A-Za-z0-9](?:[!#-&(-;=?-\[\]_a-z~]|(?<=[/=#_-])\w+)*", re.IGNORECASE)
 # GFM links these too, and would take a backslash or a delimiter after them into the link.
@@ -36,7 +38,7 @@ def risky_characters(text: str, delimiters: str) -> str:
     risky = [char for char in "*`~" if char in text and (char in delimiters or text.count(char) > 1)]
     if "_" in text and text.count("_") > 1 and (delimiters or _OPEN_UNDERSCORES.search(text)):
         risky.append("_")
-    if "$" in text and ("$" in delimiters or _MATH.search(text)):
+    if "$" in text and ("$" in delimiters or (delimiters and text.count("$") > 1) or _MATH.search(text)):
         risky.append("$")
     if "==" in text and _HIGHLIGHT.search(text[:5_000]):
         risky.append("=")
@@ -67,6 +69,11 @@ def escape_line_start(line: str) -> str:
     if _LINE_START.match(line):
         return "\\" + line
     return f"{number[0]}\\{line[number.end() :]}" if (number := _NUMBERED.match(line)) else line
+
+
+def escape_block_start(text: str) -> str:
+    """`[1]: words` would be read as the definition of a link, and vanish."""
+    return "\\" + text if _DEFINITION.match(text) else text
 
 
 def destination(url: str) -> str:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 from ..domain.document import BOLD, CODE, ITALIC, LABEL, MATH, STRIKE, Image, Run
-from .escaping import destination, escape, escape_line_start, fence_for, risky_characters
+from .escaping import destination, escape, escape_block_start, escape_line_start, fence_for, risky_characters
 from .spans import TAGS, Span, nest
 
 Pictures = Callable[[Image], tuple[str, str]] | None
@@ -47,17 +47,19 @@ def inline(runs: Sequence[Run], pictures: Pictures, *, starts_block: bool = True
     spaced = line_break != "<br>"  # white space follows each line
     if len(runs) == 1 and not ((run := runs[0]).marks or run.link or run.image):  # most paragraphs
         line = escape(run.text.strip(), risky_characters(run.text, ""), ends_line=spaced)
-        return escape_line_start(line) if starts_block else line
+        return escape_block_start(escape_line_start(line)) if starts_block else line
     lines = lines_of(runs, pictures)
-    marks = linked = 0
+    marks = marked = 0
     for run in runs:
         marks |= run.marks
-        linked |= bool(run.link or run.image)
-    delimiters = "".join(char for mark, char in _USES.items() if marks & mark) + "[" * linked
+        marked |= bool(run.link or run.image or run.marks & ~LABEL)
+    delimiters = "".join(char for mark, char in _USES.items() if marks & mark) + "<" * marked
     text = "".join([run.image.alt if run.image else run.text for run in runs])
     risky = risky_characters(text, delimiters)
     written = [_write(nest(line), risky, _EDGE, _EDGE, top=spaced).strip() for line in lines]
-    return line_break.join(map(escape_line_start, filter(None, written)) if starts_block else filter(None, written))
+    if not starts_block:
+        return line_break.join(filter(None, written))
+    return escape_block_start(line_break.join(map(escape_line_start, filter(None, written))))
 
 
 def literal(text: str) -> str:

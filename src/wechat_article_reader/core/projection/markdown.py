@@ -3,7 +3,22 @@
 import re
 from collections.abc import Iterable
 
-from ..domain.document import Cell, Code, Formula, Heading, Item, List, Node, Paragraph, Quote, Row, Rule, Table
+from ..domain.document import (
+    Cell,
+    Code,
+    Formula,
+    Heading,
+    Item,
+    List,
+    Node,
+    Paragraph,
+    Quote,
+    Row,
+    Rule,
+    Run,
+    Table,
+    runs_in,
+)
 from .escaping import escape_line_start, fence_for
 from .html_table import html_of
 from .inline import Pictures, inline, tex
@@ -87,6 +102,6 @@ def _table(node: Table, pictures: Pictures) -> str:
 
 
 def _cell(cell: Cell, pictures: Pictures) -> str:
-    paragraphs = (child for child in cell.children if isinstance(child, Paragraph))
-    parts = (inline(child.runs, pictures, starts_block=False, line_break="<br>") for child in paragraphs)
-    return "<br>".join(filter(None, parts)).replace("|", "\\|")
+    """Its paragraphs are written as one, since to a parser they are: a delimiter in one can pair with another's."""
+    runs = [run for child in cell.children for run in (*runs_in([child]), Run("\n"))]
+    return inline(runs[:-1], pictures, starts_block=False, line_break="<br>").replace("|", "\\|")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..domain.document import Paragraph, is_picture
+from ..domain.document import is_picture
 from .heading_words import reads_like_heading
 from .lines import Entry, Line
 from .looks import Body, Look, look_of
@@ -22,6 +22,7 @@ class Candidate:
     look: Look
     number: Number | None
     quoted: bool
+    under_picture: bool
     in_series: bool = False
 
     @property
@@ -57,7 +58,8 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
         marked = look.strength or number or line.style.heading
         if not (marked or (found and found[-1].number)):
             continue
-        candidate = Candidate([line], [place], look, number, quoted=line is not entry)
+        under_picture = place > 0 and is_picture(entries[place - 1])
+        candidate = Candidate([line], [place], look, number, line is not entry, under_picture)
         if found and _continues(found[-1], candidate, entries):
             _join(found[-1], candidate)
         elif marked:
@@ -68,7 +70,7 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
 def _continues(first: Candidate, second: Candidate, entries: list[Entry]) -> bool:
     """A number and the words on its next line, or the lines of one heading tag, are one heading."""
     between = entries[first.places[-1] + 1 : min(second.places[0], first.places[-1] + 4)]
-    if len(between) > 2 or not all(isinstance(entry, Paragraph) and is_picture(entry) for entry in between):
+    if len(between) > 2 or not all(is_picture(entry) for entry in between):
         return False
     if len(first.text) + len(second.text) > MAX_HEADING_CHARS:
         return False
@@ -78,7 +80,9 @@ def _continues(first: Candidate, second: Candidate, entries: list[Entry]) -> boo
         return second.number.alone and first.text.lower().strip(" .") in _PART_WORDS
     if first.number and first.number.alone:
         styled = bool(second.look.strength or second.tag)
-        return (styled or not between) and reads_like_heading(second.text, evidence=styled)
+        return (not between or (styled and first.look.strength > 0)) and reads_like_heading(
+            second.text, evidence=styled
+        )
     boxed = not first.separator and not second.separator
     return boxed and first.look == second.look and not between
 

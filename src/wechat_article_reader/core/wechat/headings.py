@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import accumulate, pairwise
 
-from ..domain.document import BOLD, Code, Heading, List, Paragraph, Quote, Run, Table, is_picture
+from ..domain.document import BOLD, Code, Heading, List, Quote, Run, Table, is_picture
 from .candidates import MAX_HEADING_CHARS, Candidate, gather
 from .heading_words import is_aside, is_sentence, reads_like_heading
 from .lines import Entry, Line
@@ -85,6 +85,8 @@ def _marks_headings(members: list[Candidate], fitting: list[Candidate], content:
     prominent = look.bold or look.growth >= 2 or (look.strength >= 2 and not first.quoted)
     if not prominent or len({candidate.text for candidate in fitting}) <= len(fitting) / 2:
         return False
+    if look.growth <= 0 and look.centred and look.strength <= 2 and all(each.under_picture for each in fitting):
+        return False  # captions in bold or in colour
     if look.growth <= 0 and len(fitting) < min(len(judged), 3):
         return False  # two lines prove nothing about a body-sized look that also stresses sentences
     return len(fitting) >= 2 or vouched or (look.strength >= STRONG and look.growth > 0 and not first.quoted)
@@ -102,7 +104,7 @@ def _content_before(entries: list[Entry], candidates: list[Candidate]) -> list[i
     def weight(place: int, entry: Entry) -> int:
         if isinstance(entry, Line):
             return 0 if entry.caption or (place in styled and not is_sentence(entry.text[-4:])) else len(entry.text)
-        if isinstance(entry, Paragraph) and is_picture(entry):
+        if is_picture(entry):
             return MIN_CONTENT_CHARS // 2
         return MIN_CONTENT_CHARS if isinstance(entry, List | Code | Table | Quote) else 0
 

@@ -49,7 +49,7 @@ def _is_frame(rows: list[list[DraftCell]], content: list[Entry]) -> bool:
     return len(rows) == 1 and (
         sum(bool(cell.entries) for cell in rows[0]) == 1
         or any(len(cell.entries) > 1 for cell in rows[0])
-        or any(isinstance(entry, Code) or (not isinstance(entry, Line) and is_picture(entry)) for entry in content)
+        or any(isinstance(entry, Code) or is_picture(entry) for entry in content)
     )
 
 
