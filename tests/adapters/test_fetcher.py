@@ -1,0 +1,206 @@
+import base64
+import gzip
+import socket
+from itertools import pairwise
+
+import httpcore
+import pytest
+import trustme
+
+from tests.support import pages
+from tests.support.pages import LINK, article, long_link
+from tests.support.running import refused
+from tests.support.stand_in import drip, redirect, reply, reset, stall
+from wechat_article_reader import open_reader
+
+HOST = "mp.weixin.qq.com"
+GZIP = {"Content-Encoding": "gzip"}
+
+
+def ingest(link=LINK, **options):
+    with open_reader() as reader:
+        return reader.ingest(link, **options)
+
+
+def test_the_request_looks_like_wechat_and_carries_no_login(wechat):
+    wechat.serve(long_link(), reply(gzip.compress(article()), headers=GZIP))
+    assert ingest(long_link().replace("https", "http") + "&key=k&pass_ticket=t#rd").title == "示例标题"
+    (request,) = wechat.requests
+    assert request.url == long_link()
+    assert "MicroMessenger" in request.headers["user-agent"]
+    assert request.headers["accept-language"].startswith("zh-CN")
+
+
+def test_a_redirect_within_wechat_is_followed_with_its_cookie(wechat):
+    hop = reply(status=302, headers={"Location": f"http://{HOST}/s/sample?nwr_flag=1&key=k", "Set-Cookie": "a=b"})
+    wechat.serve(LINK, hop, article())
+    assert ingest().url == LINK
+    assert (wechat.requests[1].url, wechat.requests[1].headers["cookie"]) == (f"{LINK}?nwr_flag=1", "a=b")
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "https://example.invalid/",
+        f"https://{HOST}:8443/s/x",
+        f"https://user@{HOST}/s/x",
+        "file:///etc/passwd",
+        "//mmbiz.qpic.cn/x",
+    ],
+)
+def test_a_later_redirect_that_leaves_wechat_is_not_followed(wechat, target):
+    wechat.serve(LINK, redirect(f"{LINK}?nwr_flag=1"), redirect(target))
+    with refused("unsafe_target"):
+        ingest()
+    assert wechat.tunnels == [HOST, HOST]
+
+
+@pytest.mark.parametrize(
+    ("answer", "code", "words", "requests"),
+    [
+        (redirect("/mp/wappoc_appmsgcaptcha?poc_token=t"), "verification_required", "save the page", 1),
+        (reply(pages.CHALLENGE), "verification_required", "save the page", 1),
+        (redirect(LINK), "network_error", "redirected more than", 6),
+        (reply(status=404), "article_unavailable", "404", 1),
+        (reply(status=403), "network_error", "403", 1),
+        (reply(status=503), "network_error", "503", 2),
+        (reply(status=429), "rate_limited", "too often", 2),
+        (reply(status=429, headers={"Retry-After": 3600}), "rate_limited", "too often", 1),
+        (reply(status=429, headers={"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}), "rate_limited", "too often", 1),
+        (reset, "network_error", "connection", 2),
+        (reply(article()[:-50], headers={"Content-Length": 9999}), "network_error", "connection", 2),
+        (reply(article()[:-50], headers={"Content-Length": None}), "network_error", "ended before", 1),
+        (reply(gzip.compress(article())[:-20], headers=GZIP), "network_error", "ended early", 2),
+        (reply(b""), "network_error", "empty", 1),
+        (reply(gzip.compress(b" " * 2**25), headers=GZIP), "too_large", "bytes", 1),
+        (
+            reply(gzip.compress(gzip.compress(b" ")), headers={"Content-Encoding": "gzip, gzip"}),
+            "network_error",
+            "encoded",
+            1,
+        ),
+    ],
+)
+def test_a_bad_answer_names_its_cause_and_caches_nothing(wechat, configure, answer, code, words, requests):
+    configure(SCRAPER__MAX_RETRIES=1)
+    wechat.serve(LINK, answer)
+    with open_reader() as reader:
+        with refused(code, words):
+            reader.ingest(LINK)
+        assert (len(wechat.requests), reader.articles().total) == (requests, 0)
+
+
+@pytest.mark.parametrize(
+    "answer", [stall, drip(), drip(b"HTTP/1.1 200 OK\r\nX: ", b"x")], ids=["stall", "body", "header"]
+)
+def test_a_slow_server_meets_the_total_deadline(wechat, configure, answer):
+    configure(SCRAPER__TIMEOUT=0.7)
+    wechat.serve(LINK, answer)
+    with refused("network_error", "within 0.7 s"):
+        ingest()
+
+
+def test_passing_failures_are_retried_no_sooner_than_asked(wechat, reader):
+    wechat.serve(LINK, reply(status=429, headers={"Retry-After": 1}), reset, article())
+    reader.ingest(LINK)
+    assert wechat.requests[1].at - wechat.requests[0].at >= 0.95
+    assert reader.report().operations[0].retries == 2
+
+
+def test_article_requests_are_paced(wechat, configure):
+    configure(SCRAPER__MIN_REQUEST_INTERVAL_SECONDS=0.3)
+    wechat.serve(LINK, article())
+    with open_reader() as reader:
+        for _ in range(3):
+            reader.ingest(LINK, refresh=True)
+    assert min(later.at - earlier.at for earlier, later in pairwise(wechat.requests)) >= 0.28
+
+
+def test_an_unverified_certificate_is_refused(wechat, monkeypatch, tmp_path):
+    trustme.CA().cert_pem.write_to_path(tmp_path / "other.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "other.pem"))
+    with refused("network_error", "certificate"):
+        ingest()
+    assert (wechat.tunnels, wechat.requests) == ([HOST], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("HTTPS_PROXY", "{}"), ("https_proxy", "http://{}/"), ("ALL_PROXY", "socks://{}"), ("ALL_PROXY", "socks5h://{}")],
+)
+def test_proxy_variables_work_as_users_have_them(wechat, monkeypatch, name, value):
+    monkeypatch.delenv("HTTPS_PROXY")
+    monkeypatch.setenv(name, value.format(wechat.address))
+    monkeypatch.setenv("NO_PROXY", "localhost,fc00::/7,[::1]")
+    wechat.serve(LINK, article())
+    ingest()
+    assert wechat.tunnels == [HOST]
+
+
+def test_a_proxy_login_is_sent_and_never_shown(wechat, monkeypatch, configure):
+    configure(SCRAPER__MAX_RETRIES=0)
+    monkeypatch.setenv("HTTPS_PROXY", f"http://me:p%40ss@{wechat.address}")
+    wechat.serve(LINK, reset)
+    with refused("network_error", f"proxy http://{wechat.address}"):
+        ingest()
+    assert wechat.logins == [f"Basic {base64.b64encode(b'me:p@ss').decode()}"]
+    monkeypatch.setenv("HTTPS_PROXY", f"socks4://{wechat.address}")
+    with refused("invalid_settings"):
+        ingest()
+
+
+@pytest.fixture
+def direct(monkeypatch, wechat):
+    """No proxy, a fake resolver, and a connector that records the address and connects to the stand-in instead."""
+    monkeypatch.setenv("NO_PROXY", ".qq.com")
+    answers, asked, dialled = [], [], []
+    resolve, connect = socket.getaddrinfo, httpcore.SyncBackend.connect_tcp
+
+    def fake_resolve(host, *rest, **options):
+        if host == "127.0.0.1":
+            return resolve(host, *rest, **options)
+        asked.append(host)
+        return [(0, 0, 0, "", (address, 443)) for address in answers]
+
+    def recording_connect(self, host, port, timeout):
+        dialled.append((host, port))
+        return connect(self, "127.0.0.1", wechat.server_port, timeout)
+
+    monkeypatch.setattr(socket, "getaddrinfo", fake_resolve)
+    monkeypatch.setattr(httpcore.SyncBackend, "connect_tcp", recording_connect)
+    wechat.serve(LINK, article())
+    return answers, asked, dialled
+
+
+@pytest.mark.parametrize("address", ["101.32.0.1", "2402:4e00::1", "198.18.0.7", "198.19.255.1", "fdfe:dcba:9876::5"])
+def test_a_public_or_fake_ip_answer_is_resolved_once_and_dialled(direct, address):
+    answers, asked, dialled = direct
+    answers.append(address)
+    ingest()
+    ingest()  # from the cache
+    assert (asked, dialled) == ([HOST], [(address, 443)])
+
+
+@pytest.mark.parametrize(
+    "address",
+    "127.0.0.1 10.0.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1 fd00::1 fec0::1 "
+    "::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::1".split(),
+)
+def test_any_other_answer_is_never_dialled(direct, address):
+    answers, _, dialled = direct
+    answers += ["101.32.0.1", address]
+    with refused("unsafe_target", address):
+        ingest()
+    assert dialled == []
+
+
+def test_a_progress_callback_can_cancel(wechat):
+    wechat.serve(LINK, stall)
+
+    def cancel_once_asked(*_):
+        if wechat.requests:
+            raise KeyError
+
+    with pytest.raises(KeyError):
+        ingest(progress=cancel_once_asked)
+    assert len(wechat.requests) == 1

@@ -1,0 +1,70 @@
+"""Each test gets its own cache, working folder and stand-in, and can reach nothing beyond loopback."""
+
+import os
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.running import PREFIX
+from tests.support.stand_in import StandIn
+from wechat_article_reader import open_reader
+
+_QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=150, derandomize=True, **_QUIET)
+settings.register_profile("long", max_examples=20_000, **_QUIET)
+settings.load_profile("quick")
+
+
+def _only_loopback(event, arguments):
+    if event == "socket.connect" and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    elif event == "socket.getaddrinfo":
+        host = arguments[0]
+    else:
+        return
+    assert host in ("127.0.0.1", "::1", "localhost", None), f"a test reached for {host}"
+
+
+sys.addaudithook(_only_loopback)
+
+
+@pytest.fixture
+def wechat(tmp_path_factory):
+    with StandIn(tmp_path_factory.mktemp("stand-in")) as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def environment(tmp_path, monkeypatch, wechat):
+    """Subprocesses inherit it, so their only way out is the stand-in too."""
+    for name in list(os.environ):
+        if name.upper().startswith((PREFIX, "OPENAI_", "PYTHONDONTWRITEBYTECODE", "NO_COLOR")) or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    variables = {
+        **wechat.environment,
+        f"{PREFIX}RUNTIME_DIR": str(tmp_path / "cache"),
+        f"{PREFIX}SCRAPER__MIN_REQUEST_INTERVAL_SECONDS": "0",
+        "XDG_CONFIG_HOME": str(tmp_path / "config"),
+        "PYTHONIOENCODING": "utf-8",
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def configure(monkeypatch):
+    """Set settings by their names without the prefix. Call it before the reader is opened."""
+
+    def set_all(**values):
+        for name, value in values.items():
+            monkeypatch.setenv(PREFIX + name, str(value))
+
+    return set_all
+
+
+@pytest.fixture
+def reader(environment):
+    with open_reader() as opened:
+        yield opened

@@ -1,0 +1,89 @@
+from urllib.parse import quote
+
+import pytest
+
+from tests.support.pages import BIZ, long_link
+from tests.support.running import refused
+from wechat_article_reader.core.batch import links_in
+from wechat_article_reader.core.domain.link import parse_link
+
+SHORT = "https://mp.weixin.qq.com/s/Ab_c-9"
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        f"  {SHORT}\n",
+        f'"{SHORT}"',
+        f"看看这篇：{SHORT}，写得不错。",
+        f"看看{SHORT}写得不错",
+        f"See {SHORT}.",
+        f"[标题]({SHORT})",
+        f"【{SHORT}】",
+        f"<{SHORT}>",
+        f"**{SHORT}**",
+        "http://mp.weixin.qq.com/s/Ab_c-9",
+        "mp.weixin.qq.com/s/Ab_c-9/",
+        "HTTPS://MP.WEIXIN.QQ.COM/s/Ab_c-9",
+        "https://mp.weixin.qq.com/s/Ab~c-9",
+        "https://mp.weixin.qq.com/s/Ab\\_c-9",
+        f"{SHORT}?scene=1&pass_ticket=secret#rd",
+        f"https://mp.weixin.qq.com/mp/wappoc_appmsgcaptcha?poc_token=t&target_url={quote(SHORT, safe='')}",
+    ],
+)
+def test_a_short_link_is_the_same_however_it_is_pasted(pasted):
+    assert parse_link(pasted) == parse_link(SHORT)
+    assert parse_link(pasted).url == SHORT
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        long_link().replace("&", "&amp;"),
+        long_link().replace("==", "%3D%3D"),
+        long_link().replace("chksm=def", "chksm=other&key=k&uin=u&exportkey=e#wechat_redirect"),
+        f"https://mp.weixin.qq.com/mp/appmsg/show?__biz={BIZ}&appmsgid=1&itemidx=1&sign=abc",
+    ],
+)
+def test_every_long_form_has_one_identity_and_no_login(pasted):
+    link = parse_link(pasted)
+    assert link.key == parse_link(long_link()).key != parse_link(long_link(2)).key
+    assert link.url.startswith(f"https://mp.weixin.qq.com/s?__biz={BIZ}&mid=1&idx=1&sn=abc")
+    assert not any(name in link.url for name in ("key=", "uin=", "#"))
+
+
+def test_a_temporary_link_keeps_its_timestamp_and_signature():
+    url = "https://mp.weixin.qq.com/s?src=11&timestamp=17&ver=5&signature=a*b-c"
+    assert parse_link(url.replace("&", "&amp;") + "&new=1").url == url
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "https://example.com/s/abc",
+        "https://mp.weixin.qq.com.example.com/s/abc",
+        "https://xmp.weixin.qq.com/s/abc",
+        "https://mp.weixin.qq.com@example.com/s/abc",
+        "https://example.com/mp.weixin.qq.com/s/abc",
+        "https://example.com/?next=https://mp.weixin.qq.com/s/abc",
+        "https://mp.weixin.qq.com:8443/s/abc",
+        "ftp://mp.weixin.qq.com/s/abc",
+        "https://mp.weixin.qq.com/mp/appmsgalbum?__biz=x",
+        "https://mp.weixin.qq.com/mp/wappoc_appmsgcaptcha?target_url=https%3A%2F%2Fexample.com%2F",
+        f"{SHORT} {SHORT}x",
+    ],
+)
+def test_anything_else_is_refused(text):
+    with refused("invalid_url"):
+        parse_link(text)
+
+
+def test_a_link_cut_by_the_shell_is_told_to_use_quotes():
+    with refused("invalid_url", "quotes"):
+        parse_link(long_link().partition("&")[0])
+
+
+def test_a_list_gives_each_article_once_in_order():
+    text = f'标题,链接\r\n\r\n"甲, 乙",{SHORT},备注\r\n丙;{long_link()};x\r\n{SHORT}?scene=2\t{SHORT}2{SHORT}3'
+    assert links_in(text) == [SHORT, long_link(), f"{SHORT}2", f"{SHORT}3"]

@@ -1,0 +1,100 @@
+import io
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from tests.support.pages import LINK, PROSE, article, img
+from tests.support.rendering import split
+from tests.support.running import ROOT, refused
+from wechat_article_reader import open_reader, to_markdown
+
+
+def test_an_export_is_front_matter_title_and_body_under_its_date_and_title(reader, tmp_path):
+    page = article(PROSE + img("a"), link=LINK, script="var msg_source_url = 'https://e.com/more';")
+    cached = reader.import_page(page)
+    export = reader.export(cached.article_id, include_images=True)
+    data = Path(export.path).read_bytes()
+    assert Path(export.path) == tmp_path / "output" / "2025-10-09 示例标题.md"
+    assert (export.bytes, data.decode()) == (len(data), to_markdown(page))
+    assert split(data.decode())[0] == {
+        "title": "示例标题",
+        "account": "示例号",
+        "author": "示例作者",
+        "published": "2025-10-09T16:53:20+08:00",
+        "source": LINK,
+        "read_more": "https://e.com/more",
+        "article_id": cached.article_id,
+        "revision": cached.revision,
+        "notes": ["images_not_read"],
+    }
+
+
+@pytest.mark.parametrize("title", ['../a\\b:c*?"<>|', "CON", "😀" * 100, "结尾有点. ", "...", "a.b.html"])
+def test_a_default_name_is_safe_on_windows_and_short_enough(reader, tmp_path, title):
+    undated = article(title=title).replace(b"var ct", b"var no")
+    path = Path(reader.export(reader.import_page(undated).article_id, "notes").path)
+    assert (path.parent, path.suffix) == (tmp_path / "notes", ".md")
+    assert not set(path.name) & set('\\/:*?"<>|')
+    assert path.stem.upper() != "CON"
+    assert path.stem == path.stem.strip(". ")
+    assert len(path.stem.encode()) + len(" (.assets)") + 36 <= 255
+
+
+def test_two_articles_with_one_title_get_two_lasting_names_even_from_another_cache(tmp_path):
+    def export(mid, title="Note"):
+        with open_reader() as reader:
+            return reader.export(reader.import_page(article(mid=mid, title=title)).article_id).path
+
+    paths = [export(1), export(2), export(3, "NOTE")]
+    assert len({path.lower() for path in paths}) == 3
+    shutil.rmtree(tmp_path / "cache")
+    assert [export(2), export(1)] == paths[1::-1]
+
+
+def test_only_our_own_unedited_file_is_replaced(reader):
+    name, path = reader.import_page(article("初稿")).article_id, Path("a.md")
+    for _ in range(2):
+        reader.export(name, path)
+    reader.import_page(article("二稿"))
+    reader.export(name, path)
+    path.write_bytes(edited := path.read_bytes() + b"my note")
+    assert "二稿" in edited.decode()
+    with refused("file_exists") as caught:
+        reader.export(name, path)
+    assert path.read_bytes() == edited
+    assert Path(reader.export(**caught.value.recovery["arguments"]).path).name == "a (2).md"
+    reader.export(name, path, force=True)
+    assert b"my note" not in path.read_bytes()
+
+
+def test_a_path_that_cannot_be_written_names_the_cause(reader):
+    name = reader.import_page(article()).article_id
+    Path("file").touch()
+    with refused("export_failed", "cannot be written"):
+        reader.export(name, "file/a.md")
+    with refused("invalid_argument", "html"):
+        reader.export(name, "a.md", format="html")
+
+
+def test_an_html_export_is_one_readable_file_without_script(reader):
+    sample = reader.import_page((ROOT / "examples" / "sample.html").read_bytes())
+    page = LexborHTMLParser(Path(reader.export(sample.article_id, "a.html").path).read_bytes())
+    assert [heading.text() for heading in page.css("h2")] == [
+        section.title for section in sample.sections_page.items[1:]
+    ]
+    assert all(page.css_first(selector) for selector in ("table th", "pre .k", "math", "ol ul", "style"))
+    attack = "&lt;script&gt;x()&lt;/script&gt;"
+    formula = '<span data-formula="\\text{&lt;img src=x onerror=x()&gt;}\\href{javascript:x()}{a}"></span>'
+    hostile = article(f'{attack}<a href="javascript:x()">a</a>{formula}', title="</title><script>x()</script>")
+    page = LexborHTMLParser(reader.download(reader.import_page(hostile).article_id, format="html").data)
+    assert page.css("script, img, [href], [onerror]") == []
+    assert "<script>x()</script>" in page.css_first("article > p:nth-of-type(2)").text()
+
+
+def test_a_zip_of_articles_with_one_title_holds_each_once(reader):
+    ids = [reader.import_page(article(mid=mid)).article_id for mid in (1, 2)]
+    archive = zipfile.ZipFile(io.BytesIO(reader.download_many([*ids, ids[0]]).data))
+    assert [split(archive.read(name).decode())[0]["article_id"] for name in archive.namelist()] == ids

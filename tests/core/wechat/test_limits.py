@@ -1,0 +1,47 @@
+import pytest
+
+from tests.support.pages import article, current
+from tests.support.running import refused
+from wechat_article_reader import to_markdown
+
+BODIES = {
+    "deep": "<section>" * 100_000,
+    "deep behind comments": "<section><!-- </section> -->" * 50_000,
+    "deep behind attributes": '<section title="</section>">' * 50_000,
+    "deep behind raw text": "<section><textarea></section></textarea>" * 50_000,
+    "deep behind ignored end tags": "<span><li><dd></span>" * 30_000,
+    "deep behind a slash": "<section/>" * 100_000,
+    "deep in a drawing's style": "<svg><style>" + "<div>" * 100_000 + "</style></svg>",
+    "deep and wide": "<section>" * 1_900 + "<p>x</p>" * 50_000,
+    "many tags": "<br>" * 200_000,
+    "many attributes on a tag": "<p " + " ".join(f"a{n}" for n in range(30_000)) + ">",
+    "many attributes in all": ("<br " + " ".join(f'a{n}=""' for n in range(30)) + ">") * 20_000,
+    "formatting left open": "<p>" + "".join(f"<b id={n}>" for n in range(1_500)) + "<p>x" * 2_000,
+    "heavy formatting left open": f'<p><b title="{"x" * 1_000_000}">' + "<p>x" * 2_000,
+    "long text": "字" * 500_001,
+    "many bytes": "x" * (16 * 2**20),
+}
+
+
+@pytest.mark.parametrize("name", BODIES)
+def test_a_body_past_a_limit_is_refused(name):
+    with refused("too_large"):
+        to_markdown(article(BODIES[name]))
+
+
+def test_the_limits_also_hold_for_a_share_card_and_a_post():
+    with refused("too_large"):
+        to_markdown(article("", script=f'</script><script id="content_tpl">{BODIES["deep"]}'))
+    with refused("too_large"):
+        to_markdown(current({"item_show_type": 10, "content_noencode": "x\n" * 200_000}))
+
+
+@pytest.mark.parametrize("opening", ["<section>", "<blockquote>", "<ul><li>", "<table><tr><td>"])
+def test_a_body_far_deeper_than_real_ones_is_read(opening):
+    closing = "".join(f"</{tag}" for tag in reversed(opening.split("<")[1:]))
+    assert "最里层" in to_markdown(article(opening * 450 + "最里层" + closing * 450))
+
+
+def test_a_body_ten_times_the_largest_real_one_is_read():
+    paragraph = f'<p style="margin: 0"><strong><span leaf="">{"字" * 49}</span></strong></p>'
+    assert to_markdown(article(paragraph * 10_000)).count("字") == 490_000
