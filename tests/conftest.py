@@ -1,6 +1,7 @@
 """Each test gets its own cache, working folder and stand-in, and can reach nothing beyond loopback."""
 
 import os
+import re
 import sys
 
 import pytest
@@ -10,6 +11,7 @@ from tests.support.running import PREFIX
 from tests.support.stand_in import StandIn
 from wechat_article_reader import open_reader
 
+_OUTSIDE_SETTING = re.compile(f"{PREFIX}.*|OPENAI_.*|.*_PROXY|PYTHONDONTWRITEBYTECODE|NO_COLOR", re.IGNORECASE)
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_QUIET)
 settings.register_profile("long", max_examples=20_000, **_QUIET)
@@ -39,7 +41,7 @@ def wechat(tmp_path_factory):
 def environment(tmp_path, monkeypatch, wechat):
     """Subprocesses inherit it, so their only way out is the stand-in too."""
     for name in list(os.environ):
-        if name.upper().startswith((PREFIX, "OPENAI_", "PYTHONDONTWRITEBYTECODE", "NO_COLOR")) or name.upper().endswith("_PROXY"):
+        if _OUTSIDE_SETTING.fullmatch(name):
             monkeypatch.delenv(name)
     variables = {
         **wechat.environment,

@@ -67,7 +67,7 @@ def test_a_page_ends_before_a_heading_and_keeps_a_list_together(reader):
         for page in read_all(reader, cached.next_read | {"max_chars": max_chars}):
             assert not page.content_markdown.split("\n")[-1].startswith("#")
     cached = reader.import_page(article(p(PROSE * 80) + LONG["list"]))
-    assert [page.block_count for page in read_all(reader, cached.next_read | {"max_chars": 10_000})][0] == 1
+    assert reader.read(cached.article_id, max_chars=10_000).block_count == 1
 
 
 def test_the_outline_names_the_opening_and_nests_sections(reader):

@@ -91,9 +91,8 @@ async def test_each_refusal_is_a_code_and_a_message(reader, tmp_path, transport)
         await agent.refused("summary_not_configured", "summarize_article", **one)
         await agent.refused("image_not_found", "read_article_image", **image | {"image_id": "x"})
         await agent.refused("image_not_cached", "read_article_image", **image, send_to_model=True)
-        await agent.refused(
-            "invalid_argument", "read_article_image", **image, crop_region=dict(left=0, top=0, right=9, bottom=9)
-        )  # noqa: C408
+        corner = {"left": 0, "top": 0, "right": 9, "bottom": 9}
+        await agent.refused("invalid_argument", "read_article_image", **image, crop_region=corner)
         recovery = await agent.refused("file_exists", "export_article", **one, path=str(tmp_path / "mine.md"))
         await agent.call(recovery["tool"], **recovery["arguments"])
         assert agent.largest < 10_000

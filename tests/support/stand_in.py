@@ -65,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
-        with suppress(OSError):
+        with suppress(OSError, ValueError):  # the client has gone, or the tunnel is closed
             first = self.connection.recv(1, socket.MSG_PEEK)
             if first == b"\x05":
                 self._socks()

@@ -24,7 +24,9 @@ def say_markdown(text: str) -> None:
         for token in block.children or ():
             tag = token.content.strip("</>") if token.type == "html_inline" else ""
             if tag in _TAGS:
-                token.type, token.tag = f"{_TAGS[tag]}_{'close' if '/' in token.content else 'open'}", _TAGS[tag]
+                closes = "/" in token.content
+                token.type, token.tag = f"{_TAGS[tag]}_{'close' if closes else 'open'}", _TAGS[tag]
+                token.nesting, token.content = -1 if closes else 1, ""
             elif tag:
                 token.type, token.content = "text", {"<br>": " ", "<sup>": "^", "<sub>": "_"}.get(token.content, "")
     Console().print(markdown)

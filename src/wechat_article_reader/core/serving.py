@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from .bundle import SUFFIXES, Options, build, default_stems, part
+from .domain.document import is_picture, runs_in
 from .domain.records import Progress
 from .domain.results import Download, Passage
 from .downloading import download_all
@@ -46,9 +47,11 @@ def passages(outside: Outside, opened: Opened, image_address: Callable[[str], st
     """The whole body. Each image waits in `data-src`, at the address that `image_address` gives for its id."""
     projection = opened.content.projection
     addresses = {image.url: image_address(image.image_id) for image in projection.images}
-    result, cursor = [], 0
+    result, cursor, caption = [], 0, False
     for index, blocks in groupby(projection.blocks, lambda block: block.node):
-        markdown = markdown_of(projection.document.nodes[index], lambda image: (addresses[image.url], ""))
+        node = projection.document.nodes[index]
+        markdown = markdown_of(node, lambda image: (addresses[image.url], ""))
         start, cursor = cursor, cursor + len(list(blocks))
-        result.append(Passage(start, cursor, outside.html.fragment(markdown, deferred_images=True)))
+        result.append(Passage(start, cursor, outside.html.fragment(markdown, deferred_images=True), caption))
+        caption = any(run.image and run.image.caption for run in runs_in([node])) and is_picture(node)
     return result

@@ -11,6 +11,7 @@ CASES = {
     "bold--spaces move out": ("a<b> b </b>c", "a **b** c"),
     "bold--tag beside punctuation": ("<b>注意：</b>盖好", "<strong>注意：</strong>盖好"),
     "bold--delimiters at a line's end": ("前<b>注意：</b><br><b>“引文”</b>，后", "前**注意：**  \n**“引文”**，后"),
+    "bold--ends in a tilde": ("<b>早上好~</b>", "**早上好\\~**"),
     "bold--inside a link": ('读<b><a href="https://e.com/">手册</a></b>吧', "读[**手册**](https://e.com/)吧"),
     "marks--all": ("<i>a</i> <s>b</s> <b><i>c</i></b> x<sup>2</sup> H<sub>2</sub>", "*a* ~~b~~ ***c*** x<sup>2</sup> H<sub>2</sub>"),
     "text--needs no backslash": ("3*4 a_b_c 5~6 [1] 1 < 2 R&amp;D C:\\dir $5 #1 a|b", "3*4 a_b_c 5~6 [1] 1 < 2 R&D C:\\dir $5 #1 a|b"),
@@ -23,6 +24,7 @@ CASES = {
     "text--kept line end": ('<p style="white-space: pre-wrap">甲\n乙</p>', "甲  \n乙"),
     "link--bare address": ("见 https://e.com/a_b 和https://e.com/_x_y，完", "见 https://e.com/a_b 和<https://e.com/_x_y>，完"),
     "link--not real": ('<a href="javascript:x()">甲</a><a href="#n">乙</a><a href="mailto:a@e.com">丙</a>', "甲乙[丙](mailto:a@e.com)"),
+    "link--code like a definition": ('<a href="https://e.com/"><code>a]:b</code></a>', "[<code>a\\]:b</code>](https://e.com/)"),
     "link--login removed": (
         '<a href="https://mp.weixin.qq.com/s?mid=1&amp;key=k&amp;pass_ticket=t#rd">甲</a> ?key=1',
         "[甲](https://mp.weixin.qq.com/s?mid=1#rd) ?key=1",

@@ -72,7 +72,8 @@ def test_a_post_whose_title_is_its_text_gets_a_short_title_and_keeps_the_text(re
 
 def test_a_video_post_leaves_its_player_link_and_description(reader):
     page = article(
-        '<p id="js_video_desc" class="share_notice"><script>x.innerHTML = "简介".replace(/a/,"")</script></p><b>播放</b>',
+        '<p id="js_video_desc" class="share_notice"><script>x.innerHTML = "简介".replace(/a/,"")</script></p>'
+        "<b>播放</b>",
         script="window.item_show_type = '5'; var data = {vid: 'wxv_1'};",
     )
     assert re.fullmatch(r"【视频】\[示例标题\]\(https://mp.weixin.qq.com/\S+vid=wxv_1\)\n\n简介", converted(page)[1])
@@ -81,7 +82,8 @@ def test_a_video_post_leaves_its_player_link_and_description(reader):
 
 def share_card(original):
     head = f"""<p id="js_share_notice"><script>x.innerHTML = "推荐语".replace(/a/,"")</script></p>
-    <div id="js_share_author">原号</div><span data-url="{html.escape(pages.long_link(9))}" id="js_share_source">阅读全文</span>"""
+    <div id="js_share_author">原号</div>
+    <span data-url="{html.escape(pages.long_link(9))}" id="js_share_source">阅读全文</span>"""
     return article("\n ", head=head, script=f'</script><script id="content_tpl" type="text/html">{original}')
 
 

@@ -10,13 +10,8 @@ import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
-from pygments.util import ClassNotFound
 
-# Some lexers are slow on long hostile input, and colour is not worth the wait.
-MAX_HIGHLIGHTED_CHARS = 20_000
+from .highlighting import highlighted
 
 _MATH_TAGS = (
     "math mrow mi mn mo ms mtext mspace msup msub msubsup mfrac msqrt mroot mover munder munderover mtable mtr "
@@ -48,7 +43,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: h
 
 class HtmlRenderer:
     def __init__(self) -> None:
-        options = {"html": True, "highlight": _highlighted, "maxNesting": 200}
+        options = {"html": True, "highlight": highlighted, "maxNesting": 200}
         self._parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
         self._parser.use(dollarmath_plugin, allow_labels=False, allow_space=False)
         self._parser.add_render_rule("math_inline", _formula)
@@ -73,14 +68,6 @@ class HtmlRenderer:
 
     def stylesheet(self) -> str:
         return files(__package__).joinpath("prose.css").read_text(encoding="utf-8")
-
-
-def _highlighted(code: str, language: str, _: str) -> str:
-    try:
-        lexer = get_lexer_by_name(language, stripnl=False)
-    except ClassNotFound:
-        return ""
-    return highlight(code, lexer, HtmlFormatter(nowrap=True)) if len(code) <= MAX_HIGHLIGHTED_CHARS else ""
 
 
 def _formula(_: Any, tokens: Sequence[Any], index: int, *__: Any) -> str:

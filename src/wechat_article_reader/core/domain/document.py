@@ -72,7 +72,7 @@ class List:
     start: int | None = None
     """The first number, or None for bullets."""
     follows_list: bool = False
-    """It comes straight after a list of its kind, and must not be read as more of that one."""
+    """It comes straight after another numbered list, and must not be numbered on from it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -141,6 +141,7 @@ class Passage:
     start_cursor: int
     end_cursor: int
     html: str
+    caption: bool
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ _HIGHLIGHT = re.compile(r"==[^\s=].*==")
 _LINE_START = re.compile(
     r"#{1,6}(?: |$)|>|[-+*](?: |$)|([_*])(?: *\1){2,}+$|=++$|[|: ]*+-[-|: ]*+$|```++[^`]*+$|~~~|\[[ xX]\](?: |$)"
 )
-_DEFINITION = re.compile(r"\[(?:[^\]\\`]|\\.|`(?!.*\]\())*+\]:", re.DOTALL)
+_DEFINITION = re.compile(r"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
 _NUMBERED = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))")
 _ADDRESS = re.compile(r"(?<![A-Za-z])https?://[A-Za-z0-9](?:[!#-&(-;=?-\[\]_a-z~]|(?<=[/=#_-])\w+)*", re.IGNORECASE)
 # GFM links these too, and would take a backslash or a delimiter after them into the link.

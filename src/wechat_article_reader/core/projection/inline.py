@@ -15,6 +15,7 @@ Pictures = Callable[[Image], tuple[str, str]] | None
 _DELIMITERS = {BOLD: "**", ITALIC: "*", STRIKE: "~~"}
 _USES = {BOLD: "*", ITALIC: "*", STRIKE: "~", CODE: "`", MATH: "$"}
 _EDGE = " "
+_ALL_PAIRED = "*_`~$"
 
 
 def remote(image: Image) -> tuple[str, str]:
@@ -110,7 +111,10 @@ def _emphasis(span: Span, risky: str, left: str, right: str, *, in_link: bool, s
         inner = _write(
             span.content, risky, delimiter[0], delimiter[0], in_link=in_link, stars=stars or "*" in delimiter
         )
-        if _flanks(left, inner[0]) and _flanks(right, inner[-1]):
+        last = inner[-1]
+        if last in "*~" and isinstance(span.content[-1], Run):  # text, not a delimiter: escaped, it is punctuation
+            inner, last = inner if last in risky and inner[-2:-1] == "\\" else f"{inner[:-1]}\\{last}", "\\"
+        if _flanks(left, inner[0]) and _flanks(right, last):
             return f"{delimiter}{inner}{delimiter}"
     inner = _write(span.content, risky, ">", "<", in_link=in_link, stars=stars)
     return f"<{TAGS[span.mark]}>{inner}</{TAGS[span.mark]}>"
@@ -131,10 +135,12 @@ def _flanks(outer: str, inner: str) -> bool:
 
 def _run(run: Run, risky: str, *, in_link: bool, ends_line: bool) -> str:
     if image := run.image:
-        alt = escape(image.alt or image.caption[:120], "*_`~$", in_link=True)
+        alt = escape(image.alt or image.caption[:120], _ALL_PAIRED, in_link=True)
         return f"![{alt}]({destination(image.url)})"
     if run.marks & MATH:
         return f"${tex(run.text.strip())}$" if run.text.strip() else run.text
+    if run.marks & CODE and in_link and "]:" in run.text:  # in backticks it could turn the link into a definition
+        return f"<code>{escape(run.text, _ALL_PAIRED, in_link=True)}</code>"
     if run.marks & CODE and run.text.strip():
         fence = fence_for(run.text, 1)
         padded = "`" in (run.text[0], run.text[-1]) or run.text[0] == run.text[-1] == " "
@@ -145,4 +151,4 @@ def _run(run: Run, risky: str, *, in_link: bool, ends_line: bool) -> str:
 def tex(source: str) -> str:
     """TeX that can neither end its formula nor, in a parser without formulas, open a tag, a link or code."""
     source = re.sub(r"(\\.)|\$|\\$", lambda found: found[1] or ("\\$" if found[0] == "$" else "\\ {}"), source)
-    return re.sub(r"<(?=[A-Za-z/!?])|\](?=\()|`(?=`)", r"\g<0> ", source)
+    return re.sub(r"<(?=[A-Za-z/!?])|\](?=[(:])|`(?=`)", r"\g<0> ", source)

@@ -39,7 +39,7 @@ def markdown_of(node: Node, pictures: Pictures) -> str:
         case Formula():
             return _formula(node.text)
         case Rule():
-            return "***"  # `---` would read as a list marker's dashes, or close front matter
+            return "---"
         case Quote():
             inside = joined(node.children, pictures)
             return "\n".join(f"> {line}" if line else ">" for line in inside.split("\n")) if inside else ""
@@ -66,12 +66,9 @@ def _formula(source: str) -> str:
 
 
 def _list(node: List, pictures: Pictures) -> str:
-    items = []
+    items, stop = [], ")" if node.follows_list else "."
     for index, item in enumerate(node.children):
-        if node.start is None:
-            marker = "+ " if node.follows_list else "- "
-        else:
-            marker = f"{node.start + index}{')' if node.follows_list else '.'} "
+        marker = "- " if node.start is None else f"{node.start + index}{stop} "
         first, *rest = _item(item, pictures).split("\n")
         if first or node.start is not None:
             indent = " " * len(marker)
@@ -84,9 +81,9 @@ def _list(node: List, pictures: Pictures) -> str:
 def _item(item: Item, pictures: Pictures) -> str:
     text, after_paragraph = "", False
     for child in item.children:
-        if part := markdown_of(child, pictures):
+        if part := "***" if isinstance(child, Rule) else markdown_of(child, pictures):  # `- ---` is all one rule
             # Only a list that starts with a bullet or `1.`, and with words, may follow a paragraph directly.
-            tight = after_paragraph and isinstance(child, List) and part.startswith(("- ", "+ ", "1. ", "1) "))
+            tight = after_paragraph and isinstance(child, List) and part.startswith(("- ", "1. ", "1) "))
             text += ("\n" if tight else "\n\n" if text else "") + part
             after_paragraph = isinstance(child, Paragraph)
     return text

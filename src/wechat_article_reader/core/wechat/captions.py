@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from ..domain.document import Paragraph, is_picture
+from .heading_words import is_sentence
 from .lines import Entry, Line
 from .looks import Body, look_of
 from .numbering import leading_number
@@ -38,4 +39,4 @@ def _is_caption(line: Line, body: Body) -> bool:
         return True
     look = look_of(line, body)
     quiet = look.muted or (look.centred and look.strength == 1 and not line.style.heading)
-    return quiet and not leading_number(line.text)
+    return quiet and not leading_number(line.text) and (look.small or not is_sentence(line.text))

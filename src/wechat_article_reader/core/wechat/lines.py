@@ -79,7 +79,7 @@ def to_nodes(entries: Iterable[Entry]) -> tuple[Node, ...]:
             if continues and nodes[-1] is last:
                 nodes.pop()
                 entry = replace(last, children=last.children + entry.children)
-            else:
+            elif entry.start is not None:
                 entry = replace(entry, follows_list=not last.follows_list)
         nodes.append(entry)
         last = last if is_picture(entry) else entry

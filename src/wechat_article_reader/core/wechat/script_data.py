@@ -35,14 +35,14 @@ class ScriptObject:
 
     def __init__(self, page: bytes, start: int) -> None:
         end = _SCRIPT_END.search(page, start)
-        self._find = lambda key: page.find(key.encode(), start, end.start()) if end else 0
+        self._page, self._start, self._end = page, start, end.start() if end else None
         self._root: list[Any] = []
         self._steps = _read(page, start, self._root)
         next(self._steps, None)
 
     def get(self, key: str) -> Any:
         values = self._root[0]
-        if key not in values and self._find(key) < 0:
+        if key not in values and self._end and self._page.find(key.encode(), self._start, self._end) < 0:
             return None  # without this, a key that is absent would cost reading all the rest
         while key not in values and next(self._steps, False):
             pass
