@@ -14,34 +14,39 @@ from wechat_article_parser.parser import _parse_html
 
 from benchmarks.measuring import medians, show
 from wechat_article_reader import ReaderError, to_markdown
+from wechat_article_reader.core.wechat.page import read_page
 
 
-def current_articles(folder):
-    """The pages with both `cgiDataNew` and a body in their markup, which all three converters can read."""
+def current_pages(folder):
+    """Each page that has `cgiDataNew` and content, with its kind."""
     for path in sorted(folder.glob("*.html*")):
         page = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        body = LexborHTMLParser(page).css_first("#js_content.rich_media_content")
-        if b"window.cgiDataNew = {" in page and body and body.text().strip():
+        if b"window.cgiDataNew = {" in page:
             with suppress(ReaderError):
-                to_markdown(page)
-                yield page
+                yield read_page(page).kind, page
+
+
+def parse_with_rival(page):
+    """Its public function only fetches, so this calls the step after that."""
+    _parse_html("https://mp.weixin.qq.com/s/x", page.decode())
 
 
 def main(folder):
     markitdown = MarkItDown()
-    converters = {
-        "to_markdown": to_markdown,
+    others = {
         "markitdown": lambda page: markitdown.convert_stream(io.BytesIO(page), file_extension=".html"),
-        "wechat-article-parser": lambda page: _parse_html("https://mp.weixin.qq.com/s/x", page.decode()),
+        "wechat-article-parser": parse_with_rival,
         "one lexbor parse": LexborHTMLParser,
     }
     rows = [
-        medians(*(partial(each, page) for each in converters.values()), rounds=7) for page in current_articles(folder)
+        (kind, medians(*(partial(convert, page) for convert in (to_markdown, *others.values())), rounds=7))
+        for kind, page in current_pages(folder)
     ]
-    ours, *others = map(statistics.median, zip(*rows, strict=True))
-    print(f"{len(rows)} pages; to_markdown takes {ours:.1f} ms at the median")
-    for name, theirs in zip(list(converters)[1:], others, strict=True):
-        show(f"{name} / to_markdown", theirs / ours, ">= 20" if name == "markitdown" else "none", f"{theirs:.1f} ms")
+    for label, chosen in (("articles", [row for row in rows if row[0] == "article"]), ("pages of all kinds", rows)):
+        print(f"The median of {len(chosen)} {label}")
+        ours, *theirs = map(statistics.median, zip(*(times for _, times in chosen), strict=True))
+        for name, taken in zip(others, theirs, strict=True):
+            show(f"  {name} / to_markdown", ">= 20" if name == "markitdown" else "none", taken, ours)
 
 
 if __name__ == "__main__":
