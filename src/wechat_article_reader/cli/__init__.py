@@ -1,12 +1,17 @@
 """The command line: parse arguments, call Reader, print the result. A command imports only what it uses."""
 
+import gc
 import sys
 
 from .app import PROGRAM, app
 from .output import prepare_streams
 
+# Most of a command's time goes on imports, whose objects are no garbage. Python's default would scan them many times.
+_ALLOCATIONS_PER_COLLECTION = 50_000
+
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     prepare_streams()
     app(args=_settings_file_first(sys.argv[1:]) if "--env-file" in " ".join(sys.argv) else None, prog_name=PROGRAM)
 

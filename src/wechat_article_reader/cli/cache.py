@@ -46,7 +46,7 @@ def delete(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Remove an article from the cache, with its revisions, summaries and images. Exported files stay.
+    """Remove an article from the cache. Its revisions, summaries and images go too; exported files stay.
 
     \b
     Example:
@@ -72,7 +72,7 @@ def report(
     days: Annotated[int, typer.Option(help="How far to look back. The ledger keeps 90 days.")] = 30,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show the cache's size and what ran: counts, failures, retries, times and tokens.
+    """Show the cache's size and what ran. That is counts, failures, retries, times and tokens.
 
     \b
     Example:

@@ -23,7 +23,7 @@ def fetch(
     with_summary: options.WithSummary = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Cache an article, export it if asked, and summarise it if a key is set.
+    """Cache an article, and export it if asked. With a key set, it is also summarised.
 
     \b
     Examples:

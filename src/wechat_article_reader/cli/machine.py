@@ -21,7 +21,7 @@ class Client(StrEnum):
 
 
 def check(context: typer.Context, as_json: options.AsJson = False) -> None:
-    """Show what is installed and set, where data lives, and what can leave this machine. Uses no network.
+    """Show how this machine is set up. That includes where data lives and what can leave; it uses no network.
 
     \b
     Example:
@@ -73,7 +73,7 @@ def mcp_config(
     client: Annotated[Client, typer.Option(help="The client to configure.")] = Client.claude_desktop,
     as_json: options.AsJson = False,
 ) -> None:
-    """Print the configuration with which an MCP client starts this server.
+    """Print an MCP client's configuration for this server.
 
     \b
     Example:

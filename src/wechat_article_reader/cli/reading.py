@@ -127,7 +127,7 @@ def summarize(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be sent, and send nothing.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Summarise an article, with quotes that are checked against it. This sends its text to DeepSeek.
+    """Summarise an article, with checked quotes. This sends its text to DeepSeek.
 
     \b
     Examples:
