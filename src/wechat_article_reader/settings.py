@@ -1,5 +1,6 @@
 """Settings, from the environment and then from one file."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -35,7 +36,13 @@ def _base_url(url: str) -> str:
     return url.rstrip("/")
 
 
-Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+def _folder(path: Path) -> Path:
+    if min(str(path)) < " ":
+        raise ValueError(r"inside double quotes a backslash starts an escape such as \n, so leave the quotes out")
+    return Path(os.path.expanduser(path))
+
+
+Folder = Annotated[Path, AfterValidator(_folder)]
 Secret = Annotated[SecretStr, AfterValidator(_secret)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(gt=0)]
@@ -94,7 +101,7 @@ def user_settings_file() -> Path:
 
 def settings_file(named: str | Path | None = None, *, trust_working_folder: bool = True) -> Path | None:
     if named is not None:
-        if not (path := Path(named).expanduser()).is_file():
+        if not (path := Path(os.path.expanduser(named))).is_file():
             raise InvalidSettings(f"The settings file {path} does not exist. Correct --env-file.")
         return path.absolute()
     places = [Path(".env").absolute()] * trust_working_folder + [user_settings_file()]

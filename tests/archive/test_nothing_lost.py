@@ -175,6 +175,19 @@ def test_a_damaged_database_is_named_by_every_front():
     assert DATABASE.read_bytes() == b"x" * 5_000
 
 
+def test_damage_that_shows_only_on_reading_is_not_written_to_either(wechat):
+    wechat.serve(LINK, article())
+    run("fetch", LINK)
+    with closing(sqlite3.connect(DATABASE)) as database:
+        query = "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'revision'"
+        page, size = database.execute(query).fetchone()
+    damaged = bytearray(DATABASE.read_bytes())
+    damaged[(page - 1) * size : page * size] = b"\xff" * size
+    DATABASE.write_bytes(damaged)
+    assert "is damaged" in run("fetch", LINK, status=1).stderr
+    assert DATABASE.read_bytes() == damaged
+
+
 def test_a_server_that_stalls_drips_resets_or_ends_early_caches_no_part(wechat, configure):
     configure(SCRAPER__TIMEOUT=2, SCRAPER__MAX_RETRIES=0)
     page = article(chapters(9), mid=2)

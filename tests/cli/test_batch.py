@@ -60,6 +60,8 @@ def test_after_three_refusals_in_a_row_only_the_cache_is_asked(wechat):
     refused = "verification_required"
     assert outcomes(rows) == [refused, refused, "ok", refused, "ok", refused, refused, "not_attempted", "ok", "ok"]
     assert len(wechat.requests) == 6
+    rows, _ = batch(*(LINK + name for name in ("a", "b", "c", "")), "--refresh", status=1)
+    assert outcomes(rows) == [refused] * 3 + ["not_attempted"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -66,6 +67,8 @@ def test_on_a_terminal_read_is_rendered_whole_and_batch_shows_a_bar():
     assert all(words in shown for words in ("\x1b[1m粗\x1b[0m", "\x1b[1m注意：\x1b[0m", "合并", "甲 | 乙"))
     assert not any(words in shown for words in ("**", "\x1b[2J", "\x1b]0", "\x07"))
     assert "/1" in on_terminal("batch", page)
+    for command in ("info", "batch"):
+        assert json.loads(re.search(r"\{.*\}", on_terminal(command, page, "--json"))[0])["account"] == "示例号"
 
 
 def test_output_survives_a_gbk_console(monkeypatch):
@@ -128,9 +131,37 @@ def test_settings_come_from_the_environment_and_then_from_one_file(configure):
     assert "secret" not in message
 
 
+def test_the_next_command_names_the_same_settings_file(monkeypatch):
+    monkeypatch.delenv(f"{PREFIX}RUNTIME_DIR")
+    Path("my settings.env").write_text(f"{PREFIX}RUNTIME_DIR=elsewhere")
+    first = run("read", saved(article(chapters(9))), "--max-chars", 1000, "--env-file", "my settings.env")
+    following = shlex.split(first.stderr.partition("Next page: ")[2])[1:]
+    assert following[-2:] == ["--env-file", "my settings.env"]
+    assert "段落8之0" in run(*following).stdout
+
+
+def test_a_mistyped_path_is_named():
+    assert run("batch", "--from", "~nobody-here/a.txt", status=1).stderr.startswith("invalid_file: ")
+    assert run("check", "--env-file", "~nobody-here/a", status=1).stderr.startswith("invalid_settings: ")
+    line = f"{PREFIX}EXPORT__DEFAULT_OUTPUT_DIR"
+    Path(".env").write_text(rf'{line}="D:\notes"')
+    assert "leave the quotes out" in run("check", status=1).stderr
+    Path(".env").write_text(rf"{line}=D:\notes")
+    assert run_json("check")["export_folder"].endswith(r"D:\notes")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="file names are Unicode elsewhere")
+def test_a_name_that_the_locale_cannot_write_is_named():
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert run("export", saved(article()), env=plain, status=1).stderr.startswith("export_failed: ")
+    run("export", "page.html", "--output", "a.md", env=plain)
+
+
 @pytest.mark.parametrize("client", ["claude-code", "claude-desktop", "cursor", "codex"])
-def test_mcp_config_is_absolute_and_passes_on_the_proxy_but_no_key(client, configure, wechat, tmp_path):
-    configure(DEEPSEEK__API_KEY="sk-secret")
+def test_mcp_config_is_absolute_and_passes_on_the_proxy_but_no_key(client, configure, wechat, tmp_path, monkeypatch):
+    configure(DEEPSEEK__API_KEY="sk-secret", RUNTIME_DIR="缓存😀")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    monkeypatch.setenv("SSL_CERT_FILE", "own.pem")
     Path(".env").touch()
     text = run("mcp-config", "--client", client).stdout
     (entry,) = (tomllib.loads(text)["mcp_servers"] if client == "codex" else json.loads(text)["mcpServers"]).values()
@@ -138,6 +169,8 @@ def test_mcp_config_is_absolute_and_passes_on_the_proxy_but_no_key(client, confi
     assert str(tmp_path / ".env") in entry["args"]
     assert entry["env"]["HTTPS_PROXY"].endswith(wechat.address)
     assert entry["env"][f"{PREFIX}MCP__MAX_RESULT_BYTES"] == ("131072" if client == "claude-desktop" else "65536")
+    assert entry["env"][f"{PREFIX}RUNTIME_DIR"] == str(tmp_path / "缓存😀")
+    assert entry["env"]["SSL_CERT_FILE"] == str(tmp_path / "own.pem")
     assert "sk-secret" not in text
 
 

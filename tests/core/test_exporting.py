@@ -43,6 +43,22 @@ def test_a_default_name_is_safe_on_windows_and_short_enough(reader, tmp_path, ti
     assert len(path.stem.encode()) + len(" (.assets)") + 36 <= 255
 
 
+def test_two_articles_with_one_title_share_no_name_across_formats(reader):
+    first, second = (reader.import_page(article(mid=mid)).article_id for mid in (1, 2))
+    wanted = (first, "markdown"), (second, "html"), (first, "html")
+    stems = [Path(reader.export(name, format=kind).path).stem for name, kind in wanted]
+    assert stems[0] == stems[2] != stems[1]
+
+
+def test_an_agents_tilde_is_the_home_folder(reader, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    name = reader.import_page(article()).article_id
+    assert reader.export(name, "~/a.md", caller="agent").path == str(tmp_path / "a.md")
+    with refused("path_not_allowed"):
+        reader.export(name, "~/a.md", caller="remote")
+
+
 def test_two_articles_with_one_title_get_two_lasting_names_even_from_another_cache(tmp_path):
     def export(mid, title="Note"):
         with open_reader() as reader:

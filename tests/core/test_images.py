@@ -134,6 +134,12 @@ def test_a_model_gets_a_bounded_picture(reader, wechat):
     assert 1_000 < Image.open(io.BytesIO(result.data)).width <= 2_000
 
 
+def test_sixteen_bit_grey_stays_grey(reader, wechat):
+    Image.new("I;16", (60, 40), 20_000).save(buffer := io.BytesIO(), "PNG")
+    result = reader.image(cached(reader, wechat, a=buffer.getvalue()), "img-1", **SEE)
+    assert Image.open(io.BytesIO(result.data)).getpixel((0, 0)) == (78, 78, 78)
+
+
 def test_an_animation_gives_its_first_frame_and_says_so(reader, wechat):
     frames = picture(kind="GIF", save_all=True, append_images=[Image.new("RGB", (60, 40), "blue")])
     name = cached(reader, wechat, a=frames)

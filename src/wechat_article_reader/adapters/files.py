@@ -25,7 +25,8 @@ class DiskFiles:
         """Safe on every system, wherever it was made: notes get synced. A leading dot would hide the file."""
         from pathvalidate import sanitize_filename
 
-        return str(sanitize_filename(name.strip(". -"), replacement_text="_", platform="universal")) or "_"
+        safe = sanitize_filename(name.strip(". -"), replacement_text="_", platform="universal", fs_encoding="utf-8")
+        return str(safe) or "_"
 
     def head(self, path: Path) -> bytes:
         with _translated(path):
@@ -60,6 +61,10 @@ class DiskFiles:
 def _translated(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, RuntimeError) as error:  # RuntimeError: a loop of symbolic links, or an unknown `~user`
+    except (
+        OSError,
+        UnicodeError,
+        RuntimeError,
+    ) as error:  # RuntimeError: a loop of symbolic links, or an unknown `~user`
         cause = getattr(error, "strerror", None) or error
         raise ExportFailed(f"{path} cannot be written: {cause}. Mend that, or choose another place.") from error

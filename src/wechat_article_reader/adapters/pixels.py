@@ -43,6 +43,8 @@ class PillowPixels:
                     min(math.ceil(crop.bottom * down), image.height),
                 )
                 image = image.crop((int(crop.left * across), int(crop.top * down), right, bottom))
+            if image.mode == "I;16":  # converting alone would clip all but the darkest grey to white
+                image = image.point(lambda grey: grey / 256)
             image = image.convert("RGBA")
         image.thumbnail((MAX_SIDE, MAX_SIDE))
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")

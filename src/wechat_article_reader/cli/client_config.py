@@ -39,6 +39,8 @@ def server_entry(client: str, env_file: Path | None) -> tuple[dict[str, Any], li
     env[f"{PREFIX}RUNTIME_DIR"] = str(settings.runtime_dir.absolute())
     env[f"{PREFIX}EXPORT__DEFAULT_OUTPUT_DIR"] = str(settings.export.default_output_dir.absolute())
     env[f"{PREFIX}MCP__MAX_RESULT_BYTES"] = str(min(CLIENTS[client].max_result_bytes, settings.mcp.max_result_bytes))
+    if "SSL_CERT_FILE" in env:
+        env["SSL_CERT_FILE"] = str(Path(env["SSL_CERT_FILE"]).absolute())
     # -P keeps that folder off the import path.
     arguments = ["-P", "-m", "wechat_article_reader", *(["--env-file", str(file)] if file else []), "mcp-server"]
     warnings = [f"{_KEY} was not printed. For summaries, put it into the settings file."] if _KEY in present else []
@@ -52,4 +54,5 @@ def configuration(client: str, entry: dict[str, Any]) -> str:
     values = {name: json.dumps(value, ensure_ascii=False) for name, value in (entry | entry["env"]).items()}
     lines = [f"[mcp_servers.{PROGRAM}]", f"command = {values['command']}", f"args = {values['args']}"]
     lines += ["tool_timeout_sec = 300", "", f"[mcp_servers.{PROGRAM}.env]"]
-    return "\n".join(lines + [f"{name} = {values[name]}" for name in entry["env"]])
+    text = "\n".join(lines + [f"{name} = {values[name]}" for name in entry["env"]])
+    return "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in text)  # the same in any encoding

@@ -30,6 +30,7 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
     from importlib.metadata import version
 
     from ..bootstrap import open_reader, proxy_in_use
+    from ..core.domain.errors import StorageError
     from ..core.domain.image_address import IMAGE_HOSTS
     from ..core.domain.link import HOST
     from ..settings import load_settings, settings_file, user_settings_file
@@ -37,8 +38,11 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
     file = settings_file(context.obj)
     settings = load_settings(file)
     deepseek = settings.deepseek
-    with open_reader(settings=settings) as reader:
-        cached = reader.articles(limit=1).total
+    try:
+        with open_reader(settings=settings) as reader:
+            cached = reader.articles(limit=1).total
+    except StorageError as error:
+        raise StorageError(f"{error.message} (The settings file is {file or 'none'}.)") from None
     summaries = f"An article's text to {deepseek.base_url}, when it is summarised (`fetch` does so unless --no-summary)"
     facts = {
         "version": __version__,

@@ -34,7 +34,8 @@ def notice(text: str) -> None:
 
 def say_json(value: Any) -> None:
     """One line. Where the console is not UTF-8 it is all ASCII, which is the same JSON in any encoding."""
-    text = json.dumps(value, ensure_ascii=sys.stdout.encoding.lower().replace("-", "") != "utf8")
+    encoding = sys.__stdout__.encoding if sys.__stdout__ else ""  # a progress bar puts a proxy in sys.stdout
+    text = json.dumps(value, ensure_ascii=encoding.lower().replace("-", "") != "utf8")
     print(CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text), flush=True)
 
 
@@ -79,7 +80,7 @@ def progress_bar(total: int | None = None) -> Iterator[Callable[[int, int, str],
     ]
     columns += [progress.BarColumn(), progress.MofNCompleteColumn()] if total else []
     with progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+        *columns, console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=sys.stdout.isatty()
     ) as bar:
         task = bar.add_task("", total=total)
 

@@ -61,7 +61,7 @@ def read(
         return say_json(page.as_json())
     say_markdown(page.content_markdown)
     show_notes([note for note in page.content_notes if note.scope == "page" or not cursor])
-    if command := next_command(page, _PAGE_CHARS):
+    if command := next_command(page, _PAGE_CHARS, context.obj):
         notice(f"Next page: {command}")
     return None
 

@@ -55,7 +55,8 @@ def expand_folders(sources: list[str]) -> list[str]:
 
 
 def read_list(name: str) -> str:
-    data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1) if name == "-" else _read(Path(name).expanduser(), MAX_LIST_BYTES)
+    path = Path(os.path.expanduser(name))
+    data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1) if name == "-" else _read(path, MAX_LIST_BYTES)
     if len(data) > MAX_LIST_BYTES:
         raise TooLarge(f"The list has more than {MAX_LIST_BYTES:,} bytes. Split it.")
     try:
@@ -70,7 +71,7 @@ def _path(source: str) -> Path | None:
         from urllib.request import url2pathname
 
         text = url2pathname(text.removeprefix("file://").removeprefix("localhost"))
-    text = os.path.expanduser(text)  # noqa: PTH111  (Path raises for an unknown user)
+    text = os.path.expanduser(text)
     if looks_like_id(text):
         return None
     named_page = text.lower().endswith(PAGE_SUFFIXES) and "://" not in text and not find_links(text)

@@ -1,5 +1,9 @@
 """Results as a person reads them."""
 
+import shlex
+import sys
+from pathlib import Path
+
 from ..core.domain.results import Article, Note, Page, Summary
 from ..core.domain.text import one_line
 from .output import PROGRAM, notice, say
@@ -48,8 +52,8 @@ def show_summary(summary: Summary) -> None:
         notice(f"{summary.dropped_quotes} quote(s) from the model did not pass the check, and were dropped.")
 
 
-def next_command(page: Page, default_max_chars: int) -> str | None:
-    """It holds only ids and numbers, so no shell needs quotes and no article can put words into it."""
+def next_command(page: Page, default_max_chars: int, env_file: Path | None) -> str | None:
+    """Of the article it holds only ids and numbers, so no article can put words into it."""
     if not (read := page.next_read):
         return None
     words = [PROGRAM, "read", page.article_id, "--cursor", read["cursor"]]
@@ -58,4 +62,6 @@ def next_command(page: Page, default_max_chars: int) -> str | None:
         words += ["--section-start-cursor", read["section_start_cursor"]]
     if read["max_chars"] != default_max_chars:
         words += ["--max-chars", read["max_chars"]]
+    if env_file:
+        words += ["--env-file", f'"{env_file}"' if sys.platform == "win32" else shlex.quote(str(env_file))]
     return " ".join(map(str, words + ["--images"] * read["include_images"]))

@@ -14,12 +14,13 @@ _ANY_ADDRESS = re.compile(r"https?://(?!mp\.weixin\.qq\.com)", re.IGNORECASE)
 
 
 def links_in(text: str) -> list[str]:
-    """The WeChat links of a list, a chat or a CSV, as written and in order, each article once."""
-    found: dict[str, str] = {}
+    """The WeChat links of a list, a chat or a CSV, in order, each article once in its best spelling."""
+    found: dict[str, tuple[str, int]] = {}
     for written in find_links(text):
-        link = link_or_none(written)
-        found.setdefault(link.key if link else written, written)
-    return list(found.values())
+        key, rank = (link.key, link.rank) if (link := link_or_none(written)) else (written, 0)
+        if key not in found or rank > found[key][1]:
+            found[key] = written, rank
+    return [written for written, _ in found.values()]
 
 
 def other_links_in(text: str) -> int:
@@ -45,7 +46,7 @@ class Batch:
 
         refused = False
         try:
-            return self._reader.ingest(url, refresh=refresh and self._refusals < MAX_REFUSALS, progress=watch)
+            return self._reader.ingest(url, refresh=refresh, progress=watch)
         except (VerificationRequired, RateLimited):
             refused = True
             raise

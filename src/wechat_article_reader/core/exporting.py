@@ -39,6 +39,8 @@ class Exporter:
         if len(str(path)) > MAX_PATH_CHARS or CONTROL.search(str(path)):
             raise InvalidArgument(f"{quoted(str(path))} is too long for a path, or has control characters.")
         given = self._folder if path is None else Path(path)
+        if given.parts[:1] == ("~",):  # joined to the export folder, this would make a folder of that name
+            given = outside.files.resolve(given)
         confined = caller == "remote" or (caller == "agent" and not given.is_absolute())
         target = self._allowed(given if caller == "user" else self._folder / given, confined)
         if not _named_format(given):
@@ -48,7 +50,7 @@ class Exporter:
                 and target != outside.files.resolve(self._folder)
             ):
                 raise InvalidArgument(f"{quoted(str(path))} is no existing folder. Give one, or a path ending in .md.")
-            target = self._allowed(self._default_path(opened, target, SUFFIXES[options.format]), confined)
+            target = self._allowed(self._default_assets(opened, target).with_suffix(SUFFIXES[options.format]), confined)
         images = opened.content.projection.images if options.download_images else []
         bundle = build(
             outside, opened, target.stem, options, download_all(outside, record.article_id, images, progress)
@@ -81,14 +83,17 @@ class Exporter:
             raise PathNotAllowed("The path leads out of the export folder. Give a relative one, such as article.md.")
         return resolved
 
-    def _default_path(self, opened: Opened, folder: Path, suffix: str) -> Path:
-        """The folder may hold exports that this cache never saw, so a file's own `article_id` counts too."""
+    def _default_assets(self, opened: Opened, folder: Path) -> Path:
+        """A name is claimed by its assets folder, which all formats share.
+
+        The folder may hold exports that this cache never saw, so a file's own `article_id` counts too.
+        """
         article_id = opened.record.article_id
-        *paths, unique = (folder / (stem + suffix) for stem in default_stems(self._outside, opened))
+        *paths, unique = (folder / f"{stem}.assets" for stem in default_stems(self._outside, opened))
 
         def is_anothers(path: Path) -> bool:
-            stated = _STATED_ID.search(self._outside.files.head(path))
-            return bool(stated and self._outside.articles.resolve(stated[1].decode()) != article_id)
+            stated = (_STATED_ID.search(self._outside.files.head(path.with_suffix(end))) for end in SUFFIXES.values())
+            return any(each and self._outside.articles.resolve(each[1].decode()) != article_id for each in stated)
 
         return self._outside.exports.claim(article_id, [*(path for path in paths if not is_anothers(path)), unique])
 

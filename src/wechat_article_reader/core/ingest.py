@@ -9,6 +9,7 @@ from .domain.link import link_or_none, parse_link
 from .domain.records import Progress
 from .downloading import keep_image
 from .ledger import counting, measured
+from .library import Library, Opened
 from .ports import Outside
 from .wechat.page import is_finished
 
@@ -19,13 +20,15 @@ class PageLimits:
     max_chars: int
 
 
-def ingest_link(outside: Outside, limits: PageLimits, text: str, refresh: bool, progress: Progress) -> str:
+def ingest_link(
+    outside: Outside, library: Library, limits: PageLimits, text: str, refresh: bool, progress: Progress
+) -> Opened:
     link = parse_link(text)
     with measured(outside, "fetch") as usage:
         cached = outside.articles.resolve(link.key)
         if cached and not refresh:
             usage.cache_hit = True
-            return cached
+            return library.open(cached)
         try:
             fetched = outside.fetcher.page(link.url, counting(usage, lambda: progress(0, 2, "Fetching the article")))
             progress(1, 2, "Reading the article")
@@ -40,7 +43,7 @@ def ingest_link(outside: Outside, limits: PageLimits, text: str, refresh: bool, 
                 raise
             recovery = error.recovery or next_call("get_cached_article", article_id=cached)
             raise type(error)(f"{error.message} (The cached copy, {cached}, stays readable.)", recovery) from None
-        return outside.articles.save(arrival)
+        return library.open(outside.articles.save(arrival))
 
 
 def import_page(outside: Outside, limits: PageLimits, data: bytes) -> str:

@@ -25,8 +25,9 @@ def measured(outside: Outside, operation: str) -> Iterator[Usage]:
         raise
     finally:
         usage.elapsed_ms = round((time.monotonic() - started) * 1000)
-        with suppress(StorageError):  # the account of the work must never fail the work
-            outside.usage.add(usage)
+        if usage.outcome != StorageError.code:  # a damaged cache is left as it is
+            with suppress(StorageError):  # the account of the work must never fail the work
+                outside.usage.add(usage)
 
 
 def counting(usage: Usage, check: Callable[[], None]) -> Watch:
@@ -55,7 +56,8 @@ def _summed(operation: str, rows: list[Usage]) -> OperationReport:
     return OperationReport(
         operation=operation,
         count=len(rows),
-        cache_hits=sum(row.cache_hit for row in rows),
+        # A cached image is no download, and has no row.
+        cache_hits=None if operation == "image" else sum(row.cache_hit for row in rows),
         failures=dict(Counter(row.outcome for row in rows if row.outcome != "ok")),
         retries=sum(max(row.attempts - 1, 0) for row in rows),
         p50_ms=_percentile(times, 0.5),

@@ -46,8 +46,8 @@ class Reader:
     ) -> Article:
         """Cache the article at a link. A link seen before needs no network, unless `refresh`."""
         lists = Lists(toc_level, None, None, sections_limit, images_limit)
-        article_id = ingest.ingest_link(self._outside, self._limits, url, refresh, progress or no_progress)
-        return self._describe(self._library.open(article_id), lists)
+        opened = ingest.ingest_link(self._outside, self._library, self._limits, url, refresh, progress or no_progress)
+        return self._describe(opened, lists)
 
     def import_page(self, page: bytes) -> Article:
         """Cache the article in a saved HTML or MHTML page."""

@@ -22,6 +22,12 @@ SHORT = "https://mp.weixin.qq.com/s/Ab_c-9"
         f"【{SHORT}】",
         f"<{SHORT}>",
         f"**{SHORT}**",
+        f"@{SHORT}",
+        f"链接={SHORT}",
+        f"标题/{SHORT}",
+        f"Node.js:{SHORT}",
+        f"https://example.com/a,{SHORT}",
+        "4.mp.weixin.qq.com/s/Ab_c-9",
         "http://mp.weixin.qq.com/s/Ab_c-9",
         "mp.weixin.qq.com/s/Ab_c-9/",
         "HTTPS://MP.WEIXIN.QQ.COM/s/Ab_c-9",
@@ -52,6 +58,15 @@ def test_every_long_form_has_one_identity_and_no_login(pasted):
     assert not any(name in link.url for name in ("key=", "uin=", "#"))
 
 
+@pytest.mark.parametrize("link", [f"{SHORT:x<49}", f"{SHORT:x<48}_", long_link()])
+def test_a_tilde_after_a_whole_link_belongs_to_the_chat(link):
+    assert parse_link(f"快看 {link}~").url == parse_link(f"~~{link}~~").url == link
+
+
+def test_a_list_keeps_the_spelling_that_has_its_checksum():
+    assert links_in(f"{long_link().partition('&chksm')[0]} {SHORT} {long_link()}") == [long_link(), SHORT]
+
+
 def test_a_temporary_link_keeps_its_timestamp_and_signature():
     url = "https://mp.weixin.qq.com/s?src=11&timestamp=17&ver=5&signature=a*b-c"
     assert parse_link(url.replace("&", "&amp;") + "&new=1").url == url
@@ -64,6 +79,8 @@ def test_a_temporary_link_keeps_its_timestamp_and_signature():
         "https://example.com/s/abc",
         "https://mp.weixin.qq.com.example.com/s/abc",
         "https://xmp.weixin.qq.com/s/abc",
+        "a.mp.weixin.qq.com/s/abc",
+        "example.com/mp.weixin.qq.com/s/abc",
         "https://mp.weixin.qq.com@example.com/s/abc",
         "https://example.com/mp.weixin.qq.com/s/abc",
         "https://example.com/?next=https://mp.weixin.qq.com/s/abc",

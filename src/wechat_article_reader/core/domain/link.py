@@ -19,15 +19,17 @@ _NAMESPACE = uuid.UUID("6f1d2c0e-7b54-5a39-9c1e-3d8a4b7e52f6")
 _LONG = ("__biz", "mid", "idx", "sn", "chksm", "scene")
 _TEMPORARY = ("src", "timestamp", "ver", "signature")
 _OLD_NAMES = {"appmsgid": "mid", "itemidx": "idx", "sign": "sn"}
-# The look-behind keeps the host from matching inside another name, or inside another site's address.
-_CANDIDATE = re.compile(
-    r"(?<![\w./@=%-])(?:https?://|(?<!:)//|(?<![?#&\\]))mp\.weixin\.qq\.com(?::443|:80)?/(?:&amp;|[\w/?&=%+*~.#-])*",
+# WeChat's address, perhaps after a list's number, or else another site's: that is matched to skip what it holds.
+_ADDRESS = re.compile(
+    r"(?:(?<!\w)\d++\.)?((?:https?://|(?<!\w))mp\.weixin\.qq\.com(?::443|:80)?/(?:&amp;|[\w/?&=%+*~.#-])*+)"
+    r"|(?:(?<![a-z])[a-z]++://|(?<![\w.-])\w[\w-]*+(?:\.[\w-]++)++[/?])[\w/?&=%+*~.#:@-]*+",
     re.IGNORECASE | re.ASCII,
 )
 # The start of a WeChat link that follows another with nothing between them.
 _GLUED = re.compile(r"(?<=[\w.-])(?=https?://mp\.)", re.IGNORECASE | re.ASCII)
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[_&?=~*-])")
-_SHORT_PATH = re.compile(r"/s/([\w~-]+)/?", re.ASCII)
+# An id has 22 characters. A `~`, `_` or `-` after those belongs to the sentence around the link.
+_SHORT_PATH = re.compile(r"/s/([\w~-]{22}(?=[~_-]+$)|[\w~-]++)[~_/-]*+", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ def identity_id(biz: str, mid: str, idx: str) -> str:
 def find_links(text: str) -> list[str]:
     """Each stretch of a text that is an address on WeChat's host, in order."""
     text = _GLUED.sub(" ", _MARKDOWN_ESCAPE.sub("", text))
-    return [found.rstrip(".?*") for found in _CANDIDATE.findall(text)]
+    return [found.rstrip(".?*") for found in _ADDRESS.findall(text) if found]
 
 
 def parse_link(text: str) -> Link:
@@ -83,7 +85,7 @@ def _read(address: str) -> Link:
     path, _, query = address[address.lower().index(HOST) :].partition("#")[0].partition("?")
     path = path[path.index("/") :]
     # Not html.unescape, which reads `&timestamp` as `×tamp`; not parse_qs, which reads base64's `+` as a space.
-    pairs = (pair.partition("=") for pair in re.split("&(?:amp;)*", query))
+    pairs = (pair.partition("=") for pair in re.split("&(?:amp;)*", query.rstrip("~")))
     values = {_OLD_NAMES.get(name, name): unquote(value) for name, _, value in pairs if value}
     if path == CHALLENGE_PATH and "target_url" in values and CHALLENGE_PATH not in values["target_url"]:
         return parse_link(values["target_url"])

@@ -255,7 +255,7 @@ class OperationReport:
 
     operation: str
     count: int
-    cache_hits: int
+    cache_hits: int | None
     failures: dict[str, int]
     retries: int
     p50_ms: int | None
