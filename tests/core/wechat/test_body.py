@@ -35,6 +35,47 @@ CASES = {
         '<p style="visibility:hidden">乙<span style="visibility:visible">丙</span></p>',
         "甲\n\n丙",
     ),
+    "hidden--flat and clipped": ('<p style="height:0px;overflow:hidden">甲</p><p style="opacity:0.0">乙</p><p style="height:0">丙</p>', "丙"),
+    "hidden--only seems so": (
+        '<p style="opacity:0;animation:fade 1s forwards">甲</p><p style="height:0;padding-top:50%;overflow:hidden">乙</p>',
+        "甲\n\n乙",
+    ),
+    "hidden--any size undoes size 0": (
+        '<p style="font-size:0"><span style="font-size:calc(1vw + 9px)">甲</span><span style="font-size:initial">乙</span>'
+        '<span style="font:15px serif">丙</span><font size=3>丁</font><span style="font-size:2em">戊</span></p>',
+        "甲乙丙丁",
+    ),
+    "text--kept line end closes a span": ('<p style="white-space:pre-wrap"><span>甲\n</span><span>乙</span></p>', "甲  \n乙"),
+    "text--cells made by css": ('<span style="display:table-cell">a</span><span style="display:table-cell">b</span>', "a\n\nb"),
+    "code--a wrapper named like a gutter": (
+        '<div class="line-numbers-mode"><pre><code>a</code></pre><div class="line-numbers">1<br>2</div></div>'
+        '<p class="gutter-row">甲</p>',
+        "```\na\n```\n\n甲",
+    ),
+    "code--lines named like a gutter": (
+        '<pre><code><span class="code-line line-number">a\n</span><span class="code-line line-number">42</span></code></pre>',
+        "```\na\n42\n```",
+    ),
+    "code--a number before each line": ('<pre><span class="linenum">1</span>a\n<span class="linenum">2</span>b</pre>', "```\na\nb\n```"),
+    "code--pasted from an editor": (
+        '<div style="font-family:Consolas,monospace;white-space:pre"><div>if a:</div><div>    b</div></div>',
+        "```\nif a:\n    b\n```",
+    ),
+    "code--a stray break in a sentence": ("用<code>ls<br></code>看", "用`ls`  \n看"),
+    "code--holds an emoji": ('<pre>a <img src="https://res.wx.qq.com/t/we-emoji/Smile.png">\nb</pre>', "```\na [Smile]\nb\n```"),
+    "code--pre around a link": (f'<pre>{PROSE}<a href="https://e.com/">手册</a></pre>', f"{PROSE}[手册](https://e.com/)"),
+    "code--pre around inline code": (f"<pre><p>{PROSE}<code>ls</code></p></pre>", f"{PROSE}`ls`"),
+    "code--pre around a card": ('<pre>new<mp-miniprogram data-miniprogram-title="甲"></mp-miniprogram></pre>', "new\n\n【小程序】甲"),
+    "code--pre around pre": ('<pre><p>看</p><pre data-lang="c"><code>a = 1;</code></pre></pre>', "看\n\n```c\na = 1;\n```"),
+    "code--pre that wraps its lines": (f'<pre style="white-space:normal">{PROSE}</pre>', PROSE),
+    "list--typed bullets": ("<ul><li><span>• </span><b>甲</b></li><li>•乙</li></ul>", "- **甲**\n- 乙"),
+    "list--typed numbers": ("<ol><li>3. 甲</li><li><b>4、乙</b></li></ol>", "3. 甲\n4. **乙**"),
+    "list--numbers that are text": ("<ol><li>1.5 米</li><li>2.5 米</li></ol>", "1. 1.5 米\n2. 2.5 米"),
+    "formula--side by side": ('<span data-formula="\\alpha"></span><span data-formula="x"></span>', "$\\alpha x$"),
+    "formula--katex": (
+        '<span class="katex"><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>',
+        "$x^2$",
+    ),
     "code--one tag for each line": (
         '<ul class="code-snippet__line-index"><li>1</li></ul><pre data-lang="go"><code>a</code><code><br></code>'
         "<code></code>\n<code>&nbsp;&nbsp;b</code></pre>",

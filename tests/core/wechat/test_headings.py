@@ -44,6 +44,28 @@ FOUND = {
         TEXT + "".join(p(t, BOLD) for t in ("一、甲", "二、乙", "三、丙")) + styled(BOLD, "一、甲", "二、乙", "三、丙").removeprefix(TEXT),
         ["## 一、甲", "## 二、乙", "## 三、丙"],
     ),
+    "number under its words": (
+        sections(*(p(text, BIG) + p(n, BLUE + BOLD) for n, text in (("01", "选种"), ("02", "育苗")))),
+        ["## 选种 01", "## 育苗 02"],
+    ),
+    "an inner number under a heading": (sections(p("选种", BIG) + p("（1）"), p("育苗", BIG)), ["## 选种", "## 育苗"]),
+    "number in a cell beside its words": (
+        sections(*(f"<table><tr><td>{n}</td><td><b>{text}</b></td></tr></table>" for n, text in (("01", "选种"), ("02", "育苗")))),
+        ["## 01 选种", "## 02 育苗"],
+    ),
+    "words that begin like a date": (styled(BOLD, "1. 选种", "2. 日常照看", "3. 年度总结"), ["## 1. 选种", "## 2. 日常照看", "## 3. 年度总结"]),
+    "words that a call also uses": (
+        sections(*(f"<h2>{text}</h2>" for text in ("请求转发", "扫码登录", "长按事件", "Publish/Subscribe"))),
+        ["## 请求转发", "## 扫码登录", "## 长按事件", "## Publish/Subscribe"],
+    ),
+    "a count outweighs the words": (
+        styled(BOLD, "一、选种", "二、扫码关注的套路", "三、等啊等……"),
+        ["## 一、选种", "## 二、扫码关注的套路", "## 三、等啊等……"],
+    ),
+    "counted tags, whatever they look like": (
+        sections('<h3 style="color:#999">1. 先选种。</h3>', '<h3 style="color:#999">2. 再育苗</h3>' + p("——从温水开始")),
+        ["## 1. 先选种。", "## 2. 再育苗"],
+    ),
     "tags that skip levels": (sections("<h1>甲</h1>", "<h4>乙</h4>", "<h1>丙</h1>"), ["## 甲", "### 乙", "## 丙"]),
     "tags that start deep": (sections("<h3>甲</h3>", "<h2>乙</h2>"), ["## 甲", "## 乙"]),
 }  # fmt: skip
@@ -64,6 +86,9 @@ NONE = {
     "contents in tags": sections("<h2>一、甲</h2><h2>二、乙</h2><h2>三、丙</h2>"),
     "prose in a tag": sections(f"<h2>{PROSE}</h2>"),
     "speakers": styled(BOLD, "记者：", "农户：", "记者：", "农户："),
+    "many speakers": styled(BOLD, "记者：", "甲：", "乙：", "记者：", "丙：", "甲："),
+    "labels above tables": styled(BOLD + CENTRE, "表1 历年收成", "图表2：雨量", "图 3-1 田块"),
+    "lead-ins": styled(BOLD, "代码如下：", "结果如图所示"),
     "a plain numbered list": styled("", "1. 选种", "2. 育苗"),
     "nothing under them": TEXT + p("福利", BIG) + p("限时") + p("速领", BIG),
     "recommended links": sections(*(p(f'<a href="https://e.com/{n}">另一篇{n}</a>', BOLD) for n in (1, 2))),

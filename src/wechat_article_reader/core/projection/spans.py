@@ -63,7 +63,7 @@ def _reach(atoms: list[tuple[int, list[Run]]], at: int, mark: int) -> int:
 def _add_run(out: list[Span | Run], run: Run) -> None:
     last = out[-1] if out else None
     if isinstance(last, Run) and last.marks == run.marks and not (last.image or run.image):
-        out[-1] = Run(last.text + run.text, run.marks)
+        out[-1] = Run(last.text + " " * (run.marks == MATH) + run.text, run.marks)
     else:
         out.append(run)
 

@@ -24,6 +24,8 @@ class Candidate:
     quoted: bool
     under_picture: bool
     in_series: bool = False
+    counted: bool = False
+    """Its number follows, or is followed by, that of its neighbour in the family."""
 
     @property
     def text(self) -> str:
@@ -64,7 +66,7 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
             _join(found[-1], candidate)
         elif marked:
             found.append(candidate)
-    return _join_pairs(found)
+    return _join_pairs(_join_numbers_below(found))
 
 
 def _continues(first: Candidate, second: Candidate, entries: list[Entry]) -> bool:
@@ -92,6 +94,22 @@ def _join(first: Candidate, second: Candidate) -> None:
     first.places += second.places
     first.look = second.look if second.look.strength else first.look
     first.number = first.number._replace(alone=False) if first.number and not second.number else second.number
+
+
+def _join_numbers_below(candidates: list[Candidate]) -> list[Candidate]:
+    """A marked, outer number that found no words after it belongs to the marked words just above it."""
+    result: list[Candidate] = []
+    for candidate in candidates:
+        words = result[-1] if result else None
+        alone = candidate.number and candidate.number.alone and candidate.number.rank <= 1 and candidate.look.strength
+        marked = words and not words.number and words.look.strength >= 2
+        if words and alone and marked and candidate.places[0] == words.places[-1] + 1:
+            look = words.look
+            _join(words, candidate)
+            words.look = look
+        else:
+            result.append(candidate)
+    return result
 
 
 def _join_pairs(candidates: list[Candidate]) -> list[Candidate]:

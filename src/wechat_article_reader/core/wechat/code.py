@@ -5,9 +5,12 @@ import re
 from selectolax.lexbor import LexborNode
 
 from ..domain.text import HAN, visible
-from .styles import BLOCK_TAGS
+from .embeds import embed_kind
+from .pictures import picture_run
+from .styles import BLOCK_TAGS, Style
 
-_GUTTER = re.compile(r"line-index|line-numbers?(?:-rows)?\b|pre-numbering|\bgutter\b|ln-numbers|linenumber|lineno")
+GUTTER_CLASS = re.compile(r"line-index|line-numbers?\b|pre-numbering|\bgutter\b|ln-numbers|linenum|lineno")
+_NUMBERS = re.compile(r"[\d\s.]*")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _OWN_LINE = re.compile(r"display\s*:\s*(?:block|flex|-webkit-box)", re.IGNORECASE)
 _LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#.-]+)")
@@ -16,15 +19,20 @@ _HAN = re.compile(f"[{HAN}]")
 _PROSE_SHARE = 0.4
 
 
-def is_code_block(node: LexborNode, tag: str, own_line: bool) -> bool:
-    """Authors also use `<pre>` as a mere wrapper for paragraphs, and `<code>` alone for several lines."""
-    if tag == "code":
-        return (own_line or node.css_first("br") is not None) and not _is_prose(node)
-    return node.css_first("code") is not None or node.css_first("p, section") is None or not _is_prose(node)
+def is_code_block(node: LexborNode, tag: str, style: Style) -> bool:
+    """Authors also use `<pre>` as a mere wrapper for paragraphs, and set several lines of code without it."""
+    if tag == "pre":
+        return not _wraps_prose(node, style)
+    if tag == "code" and not style.block and node.css_first("br") is None:
+        return False
+    return not _is_prose(node) and ((tag == "code" and style.block) or _has_lines(node))
 
 
-def is_gutter(classes: str) -> bool:
-    return _GUTTER.search(classes) is not None
+def is_gutter(node: LexborNode, classes: str) -> bool:
+    """The class alone proves nothing: highlighters also put it on the code, to ask for numbers."""
+    if not GUTTER_CLASS.search(classes) or node.tag == "code" or "code-line" in classes.split():
+        return False
+    return _NUMBERS.fullmatch(node.text()) is not None and node.css_first("img") is None
 
 
 def language_of(node: LexborNode) -> str:
@@ -38,7 +46,7 @@ def language_of(node: LexborNode) -> str:
 
 
 def code_parts(root: LexborNode) -> list[str | LexborNode]:
-    """The block's text, interrupted by any `<img>` in it."""
+    """The block's text, interrupted by any picture in it."""
     parts: list[str | LexborNode] = []
     text: list[str] = []
     stack: list[tuple[LexborNode, int | None]] = []
@@ -57,13 +65,15 @@ def code_parts(root: LexborNode) -> list[str | LexborNode]:
         elif (tag := node.tag) == "br":
             text.append("\n")
         elif tag == "img":
-            parts += [_tidy(text), node]
-            text, stack = [], [(parent, None) for parent, _ in stack]
+            if (run := picture_run(node.attributes, None)) and (run.image or run.marks):
+                parts += [_tidy(text), node]
+                text, stack = [], [(parent, None) for parent, _ in stack]
+            elif run:
+                text.append(run.text)
         elif tag not in ("svg", "style", "script", "-comment"):
             attributes = node.attributes
             css = attributes.get("style") or ""
-            numbers = tag != "code" and is_gutter(attributes.get("class") or "")
-            if not (numbers or "hidden" in attributes or _HIDDEN.search(css)):
+            if not (is_gutter(node, attributes.get("class") or "") or "hidden" in attributes or _HIDDEN.search(css)):
                 line = tag in BLOCK_TAGS or (tag == "code" and code_is_line) or _OWN_LINE.search(css)
                 if line and text and not text[-1].endswith("\n"):
                     text.append("\n")
@@ -82,6 +92,20 @@ def _beside_line(node: LexborNode, code_is_line: bool) -> bool:
 def _tidy(text: list[str]) -> str:
     lines = visible("".join(text).replace("\xa0", " ").replace("\u2028", "\n")).split("\n")
     return "\n".join(line if line.strip() else "" for line in lines).strip("\n")
+
+
+def _has_lines(node: LexborNode) -> bool:
+    return any(isinstance(part, str) and "\n" in part for part in code_parts(node))
+
+
+def _wraps_prose(pre: LexborNode, style: Style) -> bool:
+    if any(child.css_first("pre") for child in pre.iter() if child.is_element_node):
+        return True
+    if 2 * sum(len(code.text()) for code in pre.css("code")) > len(pre.text().strip()):
+        return False
+    if pre.css_first("h1, h2, h3, h4, h5, h6") or any(embed_kind(each.tag or "", "") for each in pre.traverse()):
+        return True
+    return (not style.keeps_lines or pre.css_first("p, section, a[href], code") is not None) and _is_prose(pre)
 
 
 def _is_prose(node: LexborNode) -> bool:

@@ -13,6 +13,8 @@ _RGB = re.compile(
     r"rgba?\(\s*(\d{1,3})[,\s]+(\d{1,3})[,\s]+(\d{1,3})(?:[,\s/]+(\d*\.?\d+))?|#([0-9a-f]{6}|[0-9a-f]{3})\b"
 )
 _NAMED_COLOURS = {"black": "dark", "windowtext": "dark", "white": "white", "gray": "grey", "grey": "grey"}
+_ZERO = re.compile(r"0(?:\.0+)?(?:px)?")
+_FIXED_WIDTH = re.compile("mono|consolas|menlo|courier")
 _LINE_STYLE = re.compile("solid|dashed|dotted|double")
 _NO_WIDTH = re.compile(r"(?:0(?:px)?\s*)+$|0(?:px)?\s+[a-z]")
 
@@ -22,16 +24,18 @@ def effect_of(declaration: str) -> tuple[str, object] | None:
     """What one declaration means to us, if anything. Editors repeat the same few hundred endlessly."""
     name, _, value = (part.strip() for part in declaration.lower().partition("!")[0].partition(":"))
     match name:
-        case _ if value == "inherit":
+        case _ if value in ("inherit", "unset"):
             return None
-        case "font-size" if size := _size(value):
-            return "size", size
+        case "font-size":
+            return "size", _size(value)
+        case "font-family" if _FIXED_WIDTH.search(value):
+            return "fixed width", True
         case "color" if colour := _rough_colour(value):
             return "colour", colour
         case "font-weight":
             return "bold", BOLD * (value.startswith("bold") or value in ("600", "700", "800", "900"))
-        case "font" if "bold" in value.split():
-            return "bold", BOLD
+        case "font":
+            return "font", BOLD * ("bold" in value.split())
         case "font-style":
             return "italic", ITALIC * (value in ("italic", "oblique"))
         case "text-decoration" | "text-decoration-line" if "line-through" in value:
@@ -43,11 +47,19 @@ def effect_of(declaration: str) -> tuple[str, object] | None:
         case "justify-content" if value == "center":
             return "centred", True
         case "white-space":
-            return "keeps_lines", value.startswith("pre")
+            return "white space", value
         case "visibility":
             return "shown", value not in ("hidden", "collapse")
-        case "opacity" if value == "0":
+        case "opacity" if _ZERO.fullmatch(value):
             return "clear", True
+        case "animation" | "animation-name" if "none" not in value:
+            return "animated", True
+        case "height" | "max-height" if _ZERO.fullmatch(value):
+            return "flat", True
+        case "overflow" | "overflow-y" if value == "hidden":
+            return "clipped", True
+        case "padding" | "padding-top" | "padding-bottom" | "min-height" if re.search("[1-9]", value):
+            return "padded", True
         case "display":
             return "display", value
         case "background" | "background-color" | "background-image":
@@ -81,7 +93,7 @@ def _rough_colour(value: str) -> str:
 
 
 def _size(value: str) -> tuple[float, float] | None:
-    """As pixels plus a multiple of the inherited size."""
+    """As pixels plus a multiple of the inherited size. None where only a browser could tell, as for `calc()`."""
     if not (length := _LENGTH.fullmatch(value)):
         return (_SIZE_WORDS[value], 0) if value in _SIZE_WORDS else None
     number, unit = float(length[1]), length[2]

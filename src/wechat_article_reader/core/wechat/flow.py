@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..domain.document import IMAGE_SLOT, Item, List, Node, Paragraph, Quote, Run
 from .lines import Entry, Line, Piece, make_line, to_nodes
+from .list_markers import drop_typed_markers
 from .styles import Attributes
 from .tables import DraftCell, table_entries
 
@@ -95,6 +96,7 @@ class Flow:
             return
         stated = _START.fullmatch(done.attributes.get("start") or "")
         start = (int(stated[1]) if stated else 1) if done.tag == "ol" else None
+        start = drop_typed_markers(done.items, start)
         while not done.items[-1]:
             done.items.pop()
         # An empty numbered item stays, to keep the numbers after it.

@@ -19,16 +19,22 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _CALL = re.compile(
-    r"扫码|扫描.*码|长按|识别.*码|阅读原文|蓝字|[点戳][击一个亮这此上下].{0,12}(?:关注|在看|赞|查看|进入|了解|订阅|报名|星标|名片)"
-    r"|(?:欢迎|记得|求|请|快来).{0,6}(?:关注|转发|分享|点赞|在看|留言|投稿)|关注(?:我们?|公众号)(?!的)|设为星标|点赞.{0,4}在看"
-    r"|[上下左右]滑动|[↓↑👇👆⬇]|https?://|follow us|subscribe|^\W*(?:(?:the\s*)?end|fin|完|全文完|正文完|广告)\W*$",
+    r"(?:扫[码描一]|长按).{0,12}(?:关注|添?加|[进入]群|报名|[领获]取|购买|订阅|查看|咨询|参与|下载|了解|识别|二维码|即可)"
+    r"|识别.{0,6}二维码|阅读原文|蓝字|[点戳][击一个亮这此上下].{0,12}(?:关注|在看|赞|查看|进入|了解|订阅|报名|星标|名片)"
+    r"|(?:欢迎|记得|(?<![请需要追])求|请(?!求)|快来).{0,6}(?:关注|转发|分享|点赞|在看|留言|投稿)|关注(?:我们?|公众号)(?!的)|设为星标|点赞.{0,4}在看"
+    r"|[上下左右]滑动|^\W*[↓↑]|[↓↑]{2}|[👇👆⬇]|https?://|follow us|^\W*subscribe|subscribe (?:to|now)"
+    r"|^\W*(?:(?:the\s*)?end|fin|完|全文完|正文完|广告)\W*$",
     re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"(?:图表?|表|table|fig(?:ure|\.)?)\s*\d[\d.-]*(?:[\s:：、|｜]|$)|.*(?:如下|所示)[:：]?$", re.IGNORECASE
 )
 
 
 def is_aside(text: str) -> bool:
-    """Credits, calls to follow, closing marks and quotations are no headings in any look."""
-    return bool(_CREDIT.match(text) or _CALL.search(text) or _QUOTATION.match(text)) or not any(map(str.isalnum, text))
+    """Credits, calls to follow, closing marks, quotations and the labels of figures are no headings in any look."""
+    aside = _CREDIT.match(text) or _CALL.search(text) or _QUOTATION.match(text) or _LABEL.match(text)
+    return bool(aside) or not any(map(str.isalnum, text))
 
 
 def is_sentence(text: str) -> bool:

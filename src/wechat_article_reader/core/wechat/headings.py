@@ -1,12 +1,13 @@
 """Recover the outline by comparing looks across the whole article. A false heading is worse than a missed one."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import accumulate, pairwise
 
 from ..domain.document import BOLD, Code, Heading, List, Quote, Run, Table, is_picture
+from ..domain.text import word_count
 from .candidates import MAX_HEADING_CHARS, Candidate, gather
-from .heading_words import is_aside, is_sentence, reads_like_heading
+from .heading_words import MAX_WORDS, is_aside, is_sentence, reads_like_heading
 from .lines import Entry, Line
 from .looks import MUCH_LARGER, Body, Look
 
@@ -27,7 +28,7 @@ def recover_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, 
         if not (candidate.in_series and candidate.number):  # a list of contents often has its headings' look
             families[candidate.family].append(candidate)
     content = _content_before(entries, candidates)
-    fitting = {family: [c for c in members if _fits(c, entries, title)] for family, members in families.items()}
+    fitting = {family: _fitting(members, entries, title) for family, members in families.items()}
     chosen: list[Candidate] = []
     accepted: set[Look] = set()
     # Numbered and tagged families go first: their look then vouches for a lone `前言` or `结语`.
@@ -44,29 +45,46 @@ def recover_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, 
     return [entry for entry in result if entry is not None], sum(not heading.tag for heading in chosen)
 
 
+def _fitting(members: list[Candidate], entries: list[Entry], title: str) -> list[Candidate]:
+    for first, second in pairwise(members):
+        if first.number and second.number and second.number.value == first.number.value + 1:
+            first.counted = second.counted = True
+    # A label that returns, such as a speaker's name, names no section.
+    labels = Counter(member.text for member in members if member.text.endswith(("：", ":")) and not member.number)
+    return [member for member in members if (member.tag or labels[member.text] < 2) and _fits(member, entries, title)]
+
+
 def _fits(candidate: Candidate, entries: list[Entry], title: str) -> bool:
     """Whether this one line could be a heading, its family aside."""
     text, look, tag = candidate.text, candidate.look, candidate.tag
     if len(text) > MAX_HEADING_CHARS or candidate.in_series:
         return False
-    if look.muted and not (look.bold and (tag or (candidate.number and look.growth >= -1))):
+    # A place in a count, with a tag or a look, outweighs what the words and their neighbours suggest.
+    sure = candidate.counted and bool(tag or look.strength)
+    if look.muted and not (sure and tag) and not (look.bold and (tag or (candidate.number and look.growth >= -1))):
         return False
     if any(run.image for line in candidate.lines for run in line.runs):
         return False
     if not tag and (_letters(text) == _letters(title) or all(run.link for run in candidate.lines[-1].runs)):
         return False
     after = entries[candidate.places[-1] + 1 : candidate.places[-1] + 2]
-    if not (after or tag) or (after and isinstance(after[0], Line) and after[0].text.startswith("——")):
+    attributed = after and isinstance(after[0], Line) and after[0].text.startswith("——")
+    if not (after or tag) or (attributed and not sure):
         return False
+    if sure and word_count(text) <= MAX_WORDS:
+        text = text.rstrip("…~～。" if tag else "…~～")
     if is_sentence(text) and look.bold and look.growth >= MUCH_LARGER and (candidate.number or "，" not in text):
         text = text.removesuffix("。")  # a very large heading may end in a full stop
-    return reads_like_heading(text, evidence=bool(tag or candidate.number or look.strength >= 2)) and not is_aside(text)
+    evidence = bool(tag or candidate.number or look.strength >= 2)
+    return reads_like_heading(text, evidence=evidence) and (candidate.counted or not is_aside(text))
 
 
 def _marks_headings(members: list[Candidate], fitting: list[Candidate], content: list[int], vouched: bool) -> bool:
     first, look = fitting[0], fitting[0].look
     judged = (
-        members if len(members) == len(fitting) else [m for m in members if not is_aside(m.text[:MAX_HEADING_CHARS])]
+        members
+        if len(members) == len(fitting)
+        else [m for m in members if m.counted or not is_aside(m.text[:MAX_HEADING_CHARS])]
     )
     if first.tag:
         return len(fitting) >= len(judged) / 3 and not _is_display_title(fitting)

@@ -23,7 +23,7 @@ _MARKS = {
     "b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC, "s": STRIKE, "del": STRIKE, "strike": STRIKE,
     "sup": SUPERSCRIPT, "sub": SUBSCRIPT, "code": CODE, "kbd": CODE, "tt": CODE, "samp": CODE,
 }  # fmt: skip
-_SET_DIRECTLY = frozenset({"colour", "centred", "keeps_lines", "shown"})
+_SET_DIRECTLY = frozenset({"colour", "centred", "shown"})
 _MARK_EFFECTS = {"bold": BOLD, "italic": ITALIC, "strike": STRIKE, "script": 0}
 _LARGEST_SIZE = 999
 _TARGET = re.compile(r"https?://[^\s/]|mailto:\S", re.IGNORECASE)
@@ -34,7 +34,7 @@ class Style:
 
     __slots__ = (
         "_children", "block", "caption", "centred", "colour", "framed", "gone", "heading", "highlighted",
-        "keeps_lines", "link", "marks", "pictured", "shown", "size",
+        "keeps_lines", "link", "listing", "marks", "pictured", "shown", "size",
     )  # fmt: skip
 
     def __init__(self, parent: "Style | None" = None) -> None:
@@ -50,7 +50,7 @@ class Style:
         self.keeps_lines: bool = parent.keeps_lines if parent else False
         self.highlighted: bool = parent.highlighted if parent else False
         # These are the element's own, and not inherited.
-        self.block = self.framed = self.gone = self.pictured = False
+        self.block = self.framed = self.gone = self.listing = self.pictured = False
 
     def child(self, tag: str, css: str | None) -> "Style":
         if (style := self._children.get((tag, css))) is None:
@@ -73,6 +73,8 @@ class Style:
         self.caption |= tag == "figcaption"
         self.centred |= tag == "center"
         self.keeps_lines |= tag == "pre"
+        if tag in ("font", "text"):  # these state their size in an attribute
+            self.size = self.size or DEFAULT_SIZE
 
     def _apply_css(self, tag: str, css: str) -> None:
         effects: dict[str, Any] = dict(filter(None, map(effect_of, css.split(";"))))
@@ -80,17 +82,23 @@ class Style:
             if name in _SET_DIRECTLY:
                 setattr(self, name, value)
             elif name == "size":
-                self.size = min(value[0] + value[1] * self.size, _LARGEST_SIZE)
+                self.size = min(value[0] + value[1] * self.size, _LARGEST_SIZE) if value else self.size or DEFAULT_SIZE
+            elif name == "font":
+                self.size, self.marks = self.size or DEFAULT_SIZE, self.marks | value
+            elif name == "white space":
+                self.keeps_lines = value.startswith("pre")
             elif name == "display":
                 self.gone |= value == "none"
-                self.block = value in ("block", "flex", "grid") or (self.block and value != "inline")
-            elif name == "clear":
+                self.block = value in ("block", "flex", "grid", "table-cell") or (self.block and value != "inline")
+            elif name == "clear" and "animated" not in effects:
                 self.gone |= self.block or tag == "span"  # a drawing starts clear and fades in
             elif name in _MARK_EFFECTS and (name != "script" or tag == "span"):
                 self.marks = self.marks & ~_MARK_EFFECTS[name] | value
         boxed = "filled" in effects or ("lined" in effects and "no width" not in effects)
         self.framed = boxed and self.block
         self.highlighted |= boxed and not self.block
+        self.gone |= self.block and "flat" in effects and "clipped" in effects and "padded" not in effects
+        self.listing = self.block and "fixed width" in effects and effects.get("white space") == "pre"
         self.pictured = "url(" in css
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..domain.document import Cell, Code, Paragraph, Row, Table, is_picture
 from .lines import Entry, Line, to_nodes
+from .numbering import leading_number
 from .pictures import pixels
 from .styles import Attributes
 
@@ -45,9 +46,11 @@ def _is_frame(rows: list[list[DraftCell]], content: list[Entry]) -> bool:
         return False
     if all(len(row) == 1 for row in rows):
         return True
-    # One row sets things side by side: a portrait and its words, or code and its line numbers.
+    # One row sets things side by side: a portrait and its words, code and its line numbers, a number and a heading.
+    number = leading_number(content[0].text) if len(content) == 2 and isinstance(content[0], Line) else None
     return len(rows) == 1 and (
-        sum(bool(cell.entries) for cell in rows[0]) == 1
+        (number is not None and number.alone)
+        or sum(bool(cell.entries) for cell in rows[0]) == 1
         or any(len(cell.entries) > 1 for cell in rows[0])
         or any(isinstance(entry, Code) or is_picture(entry) for entry in content)
     )

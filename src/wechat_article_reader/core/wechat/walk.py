@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from ..domain.document import MATH, Code, Formula, Rule, Run
 from ..domain.text import one_line, visible
-from .code import code_parts, is_code_block, is_gutter, language_of
+from .code import GUTTER_CLASS, code_parts, is_code_block, is_gutter, language_of
 from .embeds import PLAYER_FURNITURE, Embed, embed_kind, embed_runs
 from .flow import CONTAINER_TAGS, Flow
 from .lines import Line
@@ -20,7 +20,9 @@ MAX_FRAMED_ENTRIES = 3
 
 _PLAIN_TAGS = frozenset("span p section strong em b i div font h1 h2 h3 h4 h5 h6 figure figcaption sup sub".split())
 _NO_CONTENT = frozenset("script style template noscript title desc defs metadata head select -comment".split())
-_INNER_LINE_END = re.compile(r"(?<=\S)[ \t]*+\n(?=\s*+\S)")
+_KATEX = frozenset({"katex", "katex-display"})
+_SPECIAL_CLASSES = PLAYER_FURNITURE | _KATEX
+_INNER_LINE_END = re.compile(r"(?<=\S)[ \t]*+\n(?=\s*+\S|\n*+\Z)")
 
 
 class Walk:
@@ -56,7 +58,7 @@ class Walk:
                     inner = self._link(attributes.get("href") or "", inner)
                 if tag == "mp-pay-preview-filter":
                     self.paid_preview = True
-                ordinary = tag in _PLAIN_TAGS and not (inner.pictured or self._has_meaning(attributes))
+                ordinary = tag in _PLAIN_TAGS and not (inner.pictured or inner.listing or self._has_meaning(attributes))
                 if not (inner.gone or "hidden" in attributes) and (
                     ordinary or self._enter(node, tag, attributes, inner)
                 ):
@@ -78,7 +80,7 @@ class Walk:
     def _has_meaning(self, attributes: Attributes) -> bool:
         if classes := attributes.get("class"):
             if (special := self._special_classes.get(classes)) is None:
-                special = self._special_classes[classes] = _is_furniture(classes) or bool(embed_kind("", classes))
+                special = self._special_classes[classes] = _is_special(classes)
             if special:
                 return True
         return "data-formula" in attributes
@@ -99,8 +101,9 @@ class Walk:
     def _enter(self, node: LexborNode, tag: str, attributes: Attributes, style: Style) -> bool:
         """Deal with an element that is more than styled text. True if its children are still to be read."""
         classes = attributes.get("class") or ""
-        if tex := visible(attributes.get("data-formula") or "").replace("\xa0", " ").strip():
-            if attributes.get("data-formula-type", "block" if style.block else "") in ("block", "block-equation"):
+        if tex := _tex(node, attributes, classes):
+            own_line = style.block or "katex-display" in classes
+            if attributes.get("data-formula-type", "block" if own_line else "") in ("block", "block-equation"):
                 self.flow.add(Formula(tex))
             else:
                 self.flow.pieces.append(Run(one_line(tex), MATH))
@@ -109,7 +112,7 @@ class Walk:
                 self._add_picture(attributes, style.link)
         elif tag == "hr":
             self.flow.add(Rule())
-        elif tag in ("pre", "code") and is_code_block(node, tag, style.block):
+        elif (tag in ("pre", "code") or style.listing) and is_code_block(node, tag, style):
             for part in code_parts(node):
                 if isinstance(part, str):
                     self.flow.add(Code(part, language_of(node)))
@@ -118,7 +121,7 @@ class Walk:
             self.flow.end_line()
         elif kind := embed_kind(tag, classes):
             self.add_embed(kind, attributes)
-        elif not _is_furniture(classes):
+        elif PLAYER_FURNITURE.isdisjoint(classes.split()) and not is_gutter(node, classes):
             if style.pictured and (poster := poster_run(node, attributes.get("style") or "", style.link)):
                 self.flow.add_line([poster])
             return True
@@ -133,7 +136,7 @@ class Walk:
             self.flow.pieces.append(run)
 
     def _kept_lines(self, text: str, style: Style) -> None:
-        """Line ends at a text's edges are left out: those come from re-indenting the file."""
+        """Line ends that open a text, or close it before an indent, come from re-indenting the file."""
         if style.shown and style.size:
             first, *others = _INNER_LINE_END.sub("\u2028", text).split("\u2028")
             self.flow.pieces.append((first, style))
@@ -142,5 +145,12 @@ class Walk:
                 self.flow.pieces.append((line, style))
 
 
-def _is_furniture(classes: str) -> bool:
-    return is_gutter(classes) or not PLAYER_FURNITURE.isdisjoint(classes.split())
+def _is_special(classes: str) -> bool:
+    named = not _SPECIAL_CLASSES.isdisjoint(classes.split())
+    return named or bool(GUTTER_CLASS.search(classes) or embed_kind("", classes))
+
+
+def _tex(node: LexborNode, attributes: Attributes, classes: str) -> str:
+    """Editors keep a formula's source in an attribute. KaTeX keeps it beside two renderings."""
+    source = node.css_first("annotation") if classes in _KATEX else None
+    return visible(source.text() if source else attributes.get("data-formula") or "").replace("\xa0", " ").strip()
