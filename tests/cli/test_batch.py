@@ -47,6 +47,8 @@ def test_a_folder_means_the_saved_pages_in_it():
     rows, _ = batch("saved", "empty", status=1)
     assert [Path(row["input"]).name for row in rows] == ["a.html", "b.HTM", "empty"]
     assert outcomes(rows) == ["ok", "ok", "invalid_file"]
+    for arguments in (["--from", "saved"], ['"saved"']):
+        assert [Path(row["input"]).name for row in batch(*arguments)[0]] == ["a.html", "b.HTM"]
     assert "folder" in run("batch", "saved", "--output", "one.md", status=1).stderr
 
 

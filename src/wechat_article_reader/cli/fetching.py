@@ -128,10 +128,12 @@ def batch(
 
 def _inputs(sources: list[str], from_file: str | None) -> list[str]:
     from ..core.batch import links_in, other_links_in
-    from .sources import expand_folders, read_list
+    from .sources import expand_folders, folder_of, read_list
 
     inputs = expand_folders(sources)
-    if from_file is not None:
+    if from_file and folder_of(from_file):
+        inputs += expand_folders([from_file])
+    elif from_file is not None:
         text = read_list(from_file)
         if not (links := links_in(text)):
             raise InvalidFile(f"{from_file} holds no link to mp.weixin.qq.com. It must be plain text, in UTF-8.")

@@ -43,13 +43,18 @@ def article_id(reader: Reader, source: str, progress: Progress) -> str:
     return reader.ingest(source, progress=progress).article_id if "/" in source or find_links(source) else source
 
 
+def folder_of(source: str) -> Path | None:
+    name = _path(source) or source  # a folder may be named like an id
+    return Path(name) if os.path.isdir(name) else None  # noqa: PTH112  (Path raises for a long link)
+
+
 def expand_folders(sources: list[str]) -> list[str]:
     """A folder stands for the saved pages in it. Subfolders hold the pages' own frames and pictures."""
     expanded = []
     for source in sources:
         pages = []
-        if os.path.isdir(source):  # noqa: PTH112  (Path raises for a long link)
-            pages = sorted(str(path) for path in Path(source).glob("[!.]*") if path.suffix.lower() in PAGE_SUFFIXES)
+        if folder := folder_of(source):
+            pages = sorted(str(path) for path in folder.glob("[!.]*") if path.suffix.lower() in PAGE_SUFFIXES)
         expanded += pages or [source]
     return expanded
 
