@@ -62,7 +62,7 @@ class Database:
         return StorageError(f"The cache {self.path} {_DAMAGED}.")
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
 
