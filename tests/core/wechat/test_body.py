@@ -68,9 +68,10 @@ CASES = {
     "code--pre around a card": ('<pre>new<mp-miniprogram data-miniprogram-title="甲"></mp-miniprogram></pre>', "new\n\n【小程序】甲"),
     "code--pre around pre": ('<pre><p>看</p><pre data-lang="c"><code>a = 1;</code></pre></pre>', "看\n\n```c\na = 1;\n```"),
     "code--pre that wraps its lines": (f'<pre style="white-space:normal">{PROSE}</pre>', PROSE),
-    "list--typed bullets": ("<ul><li><span>• </span><b>甲</b></li><li>•乙</li></ul>", "- **甲**\n- 乙"),
-    "list--typed numbers": ("<ol><li>3. 甲</li><li><b>4、乙</b></li></ol>", "3. 甲\n4. **乙**"),
-    "list--numbers that are text": ("<ol><li>1.5 米</li><li>2.5 米</li></ol>", "1. 1.5 米\n2. 2.5 米"),
+    "list--typed bullets": ('<ul><li style="display:block"><span>• </span><b>甲</b></li><li style="display:block">•乙</li></ul>', "- **甲**\n- 乙"),
+    "list--typed numbers": ('<ol style="list-style:none"><li>3. 甲</li><li><b>4、乙</b></li></ol>', "3. 甲\n4. **乙**"),
+    "list--numbers that are text": ('<ol style="list-style:none"><li>1.5 米</li><li>2.5 米</li></ol>', "1. 1.5 米\n2. 2.5 米"),
+    "list--both markers show": ("<ol><li>1. 甲</li></ol>", "1. 1\\. 甲"),
     "formula--side by side": ('<span data-formula="\\alpha"></span><span data-formula="x"></span>', "$\\alpha x$"),
     "formula--katex": (
         '<span class="katex"><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>',

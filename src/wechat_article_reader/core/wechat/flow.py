@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..domain.document import IMAGE_SLOT, Item, List, Node, Paragraph, Quote, Run
 from .lines import Entry, Line, Piece, make_line, to_nodes
-from .list_markers import drop_typed_markers
+from .list_markers import drop_typed_markers, hides_markers
 from .styles import Attributes
 from .tables import DraftCell, table_entries
 
@@ -24,6 +24,7 @@ class _Open:
     entries: list[Entry] = field(default_factory=list)
     items: list[list[Entry]] = field(default_factory=list)
     rows: list[list[DraftCell]] = field(default_factory=list)
+    unmarked_items: bool = False
 
 
 class Flow:
@@ -78,6 +79,7 @@ class Flow:
         elif done.tag == "li" and parent.tag in ("ul", "ol"):
             self._adopt_strays(parent)
             parent.items.append(done.entries)
+            parent.unmarked_items |= hides_markers("li", done.attributes)
         else:
             if done.tag == "li":
                 done.items, done.entries = [done.entries], []
@@ -96,7 +98,8 @@ class Flow:
             return
         stated = _START.fullmatch(done.attributes.get("start") or "")
         start = (int(stated[1]) if stated else 1) if done.tag == "ol" else None
-        start = drop_typed_markers(done.items, start)
+        if done.unmarked_items or hides_markers(done.tag, done.attributes):
+            start = drop_typed_markers(done.items, start)
         while not done.items[-1]:
             done.items.pop()
         # An empty numbered item stays, to keep the numbers after it.
