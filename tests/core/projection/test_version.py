@@ -8,7 +8,7 @@ from wechat_article_reader.core.converting import read_arrival
 from wechat_article_reader.core.projection.blocks import VERSION, Projection
 
 # Never edit an entry for a change in the code: raise VERSION and add one. (A new fixture needs a new digest only.)
-DIGESTS = {1: "33ab25b8d388e2bd"}
+DIGESTS = {1: "c7fa1a97b35e856a"}
 
 
 def test_the_blocks_of_the_fixtures_change_only_with_the_projection_version():

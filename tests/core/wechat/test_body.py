@@ -23,6 +23,7 @@ CASES = {
     "text--line end in the file": ("甲\n  乙 a\nb", "甲乙 a b"),
     "text--kept line end": ('<p style="white-space: pre-wrap">甲\n乙</p>', "甲  \n乙"),
     "link--bare address": ("见 https://e.com/a_b 和https://e.com/_x_y，完", "见 https://e.com/a_b 和<https://e.com/_x_y>，完"),
+    "link--underscore after an address": ("https://e.com/a_，中_", "<https://e.com/a>\\_，中\\_"),
     "link--not real": ('<a href="javascript:x()">甲</a><a href="#n">乙</a><a href="mailto:a@e.com">丙</a>', "甲乙[丙](mailto:a@e.com)"),
     "link--code like a definition": ('<a href="https://e.com/"><code>a]:b</code></a>', "[<code>a\\]:b</code>](https://e.com/)"),
     "link--login removed": (

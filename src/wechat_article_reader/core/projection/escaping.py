@@ -36,7 +36,8 @@ def risky_characters(text: str, delimiters: str) -> str:
     if not _SPECIAL.search(text):
         return ""
     risky = [char for char in "*`~" if char in text and (char in delimiters or text.count(char) > 1)]
-    if "_" in text and text.count("_") > 1 and (delimiters or _OPEN_UNDERSCORES.search(text)):
+    # The bracket that closes a bare address lets an underscore after it open, as a delimiter does.
+    if "_" in text and text.count("_") > 1 and (delimiters or "://" in text or _OPEN_UNDERSCORES.search(text)):
         risky.append("_")
     if "$" in text and ("$" in delimiters or (delimiters and text.count("$") > 1) or _MATH.search(text)):
         risky.append("$")
