@@ -61,10 +61,7 @@ class DiskFiles:
 def _translated(path: Path) -> Iterator[None]:
     try:
         yield
-    except (
-        OSError,
-        UnicodeError,
-        RuntimeError,
-    ) as error:  # RuntimeError: a loop of symbolic links, or an unknown `~user`
+    except (OSError, UnicodeError, RuntimeError) as error:
+        # RuntimeError: a loop of symbolic links, or an unknown `~user`.
         cause = getattr(error, "strerror", None) or error
         raise ExportFailed(f"{path} cannot be written: {cause}. Mend that, or choose another place.") from error

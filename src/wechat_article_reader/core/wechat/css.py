@@ -3,6 +3,7 @@
 import colorsys
 import re
 from functools import lru_cache
+from typing import Any
 
 from ..domain.document import BOLD, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 
@@ -19,8 +20,12 @@ _LINE_STYLE = re.compile("solid|dashed|dotted|double")
 _NO_WIDTH = re.compile(r"(?:0(?:px)?\s*)+$|0(?:px)?\s+[a-z]")
 
 
+def effects_of(css: str) -> dict[str, Any]:
+    return dict(filter(None, map(_effect_of, css.split(";"))))
+
+
 @lru_cache(maxsize=4_096)
-def effect_of(declaration: str) -> tuple[str, object] | None:
+def _effect_of(declaration: str) -> tuple[str, object] | None:
     """What one declaration means to us, if anything. Editors repeat the same few hundred endlessly."""
     name, _, value = (part.strip() for part in declaration.lower().partition("!")[0].partition(":"))
     match name:
@@ -60,6 +65,8 @@ def effect_of(declaration: str) -> tuple[str, object] | None:
             return "clipped", True
         case "padding" | "padding-top" | "padding-bottom" | "min-height" if re.search("[1-9]", value):
             return "padded", True
+        case "list-style" | "list-style-type" if value.split()[-1:] == ["none"]:
+            return "no marker", True
         case "display":
             return "display", value
         case "background" | "background-color" | "background-image":

@@ -47,11 +47,15 @@ def recover_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, 
 
 def _fitting(members: list[Candidate], entries: list[Entry], title: str) -> list[Candidate]:
     for first, second in pairwise(members):
-        if first.number and second.number and second.number.value == first.number.value + 1:
+        if _counts_on(first, second):
             first.counted = second.counted = True
     # A label that returns, such as a speaker's name, names no section.
     labels = Counter(member.text for member in members if member.text.endswith(("：", ":")) and not member.number)
     return [member for member in members if (member.tag or labels[member.text] < 2) and _fits(member, entries, title)]
+
+
+def _counts_on(first: Candidate, second: Candidate) -> bool:
+    return bool(first.number and second.number and second.number.value == first.number.value + 1)
 
 
 def _fits(candidate: Candidate, entries: list[Entry], title: str) -> bool:
@@ -95,7 +99,7 @@ def _marks_headings(members: list[Candidate], fitting: list[Candidate], content:
     if len(fitting) < MIN_SHARE * len(judged) or filled < MIN_SHARE * len(fitting) or _is_display_title(fitting):
         return False
     if first.number:
-        counts_up = any(a.number and b.number and b.number.value == a.number.value + 1 for a, b in pairwise(fitting))
+        counts_up = any(_counts_on(*pair) for pair in pairwise(fitting))
         # In plain text only the formal schemes mark sections. `1.` marks the items of a list.
         if counts_up and (look.strength or first.number.rank <= 2 or first.number.scheme.endswith("level")):
             return True

@@ -2,18 +2,17 @@
 
 import re
 
+from .css import effects_of
 from .lines import Entry, Line
 from .styles import Attributes
 
 _BULLET = re.compile(r"[•·●▪◦]\s*+(?=\S)")
 _NUMBER = re.compile(r"([0-9]{1,8})(?:[.．](?![0-9])|[、)）])\s*+(?=\S)")
-_NO_MARKER = re.compile(r"list-style(?:-type)?\s*:[^;]{0,40}?\bnone\s*(?:[;!]|$)", re.IGNORECASE)
-_NO_ITEM = re.compile(r"display\s*:\s*(?:block|flex)", re.IGNORECASE)
 
 
 def hides_markers(tag: str, attributes: Attributes) -> bool:
-    css = attributes.get("style") or ""
-    return bool(_NO_MARKER.search(css) or (tag == "li" and _NO_ITEM.search(css)))
+    effects = effects_of(attributes.get("style") or "")
+    return "no marker" in effects or (tag == "li" and effects.get("display") in ("block", "flex"))
 
 
 def drop_typed_markers(items: list[list[Entry]], start: int | None) -> int | None:

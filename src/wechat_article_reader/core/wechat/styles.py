@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from ..domain.document import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
 from ..domain.text import visible
-from .css import effect_of
+from .css import effects_of
 
 Attributes = Mapping[str, str | None]
 
@@ -77,7 +76,7 @@ class Style:
             self.size = self.size or DEFAULT_SIZE
 
     def _apply_css(self, tag: str, css: str) -> None:
-        effects: dict[str, Any] = dict(filter(None, map(effect_of, css.split(";"))))
+        effects = effects_of(css)
         for name, value in effects.items():
             if name in _SET_DIRECTLY:
                 setattr(self, name, value)
