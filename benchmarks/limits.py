@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import compare, peak_megabytes
-from tests.core.wechat.test_body import CASES
-from tests.core.wechat.test_headings import FOUND
 from tests.core.wechat.test_limits import BODIES
+from tests.support import fixtures
 from tests.support.pages import article
 from wechat_article_reader import to_markdown
 
@@ -24,7 +23,7 @@ except errors.TooLarge:
 
 
 def main():
-    body = "".join(f"<section>{each}</section>" for each, _ in (*CASES.values(), *FOUND.values()))
+    body = "".join(f"<section>{each}</section>" for each in fixtures.BODIES.values())
     for times in (1, 5):
         long, short = (partial(to_markdown, article(body * count)) for count in (10 * times, times))
         compare(f"a mixed body of {len(body) * times:,} characters, ten times / once", "<= 12", long, short)

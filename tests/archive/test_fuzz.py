@@ -5,10 +5,8 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.core.wechat.test_body import CASES
-from tests.core.wechat.test_headings import FOUND
 from tests.core.wechat.test_page_kinds import share_card
-from tests.support import pages
+from tests.support import fixtures, pages
 from wechat_article_reader import ReaderError, to_markdown
 from wechat_article_reader.core.converting import read_arrival
 from wechat_article_reader.core.domain.link import parse_link
@@ -26,7 +24,7 @@ SEEDS = [
     b"Content-Transfer-Encoding: quoted-printable\r\nContent-Location: https://mp.weixin.qq.com/s/a\r\n\r\n"
     b"<div id=3Djs_content>=E5=AD=97</div>\r\n--b--\r\n",
 ]
-BODIES = [body.encode() for body, _ in (*CASES.values(), *FOUND.values())]
+BODIES = [body.encode() for body in fixtures.BODIES.values()]
 MARKUP = (
     "< > </ /> <!-- --> = \" ' <script> </script> <div> </div> <table> <tr> <td> </td> <ul> <ol> <li> </li> <pre> "
     "<code> <h2> <b> <a <br> <svg> <blockquote> <template> <frameset> &#0; &#xD800; &#99999999; &nbsp; "
