@@ -14,7 +14,7 @@ from wechat_article_parser.parser import _parse_html
 
 from benchmarks.measuring import medians, show
 from wechat_article_reader import ReaderError, to_markdown
-from wechat_article_reader.core.wechat.page import read_page
+from wechat_article_reader.core.wechat.page.extraction import read_page
 
 
 def current_pages(folder):

@@ -12,8 +12,8 @@ import pytest
 from tests.support import surface
 from tests.support.running import PREFIX, ROOT
 from wechat_article_reader import Reader, results
-from wechat_article_reader.web.failures import STATUSES
 from wechat_article_reader.web.pages import words
+from wechat_article_reader.web.statuses import STATUSES
 
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
 

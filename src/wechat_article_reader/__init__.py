@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .bootstrap import open_reader
-    from .core.converting import to_markdown
     from .core.domain import errors, results
     from .core.domain.errors import ReaderError
     from .core.domain.results import Article, Export, Page, Picture, Summary
+    from .core.ingest.converting import to_markdown
     from .core.reader import Reader
 
 __version__ = "0.1.0"
@@ -19,7 +19,7 @@ __all__ = [
 
 _HOMES = {
     "open_reader": ".bootstrap",
-    "to_markdown": ".core.converting",
+    "to_markdown": ".core.ingest.converting",
     "Reader": ".core.reader",
     "ReaderError": ".core.domain.errors",
 }

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from .adapters.files import DiskFiles
 from .adapters.network.pacing import Pacer
-from .adapters.sqlite.articles import Articles
+from .adapters.sqlite.article_store import Articles
 from .adapters.sqlite.database import Database
-from .adapters.sqlite.exports import Exports
-from .adapters.sqlite.images import Images
-from .adapters.sqlite.summaries import Summaries
-from .adapters.sqlite.usage import UsageLog
+from .adapters.sqlite.export_store import Exports
+from .adapters.sqlite.image_store import Images
+from .adapters.sqlite.summary_store import Summaries
+from .adapters.sqlite.usage_store import UsageLog
 from .core import ports
-from .core.ingest import PageLimits
+from .core.ingest.pipeline import PageLimits
 from .core.reader import Reader
-from .core.summarizing import SummaryService
+from .core.summary.service import SummaryService
 from .settings import Settings, load_settings, settings_file
 
 

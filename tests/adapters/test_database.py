@@ -6,7 +6,7 @@ import pytest
 from tests.support.pages import LINK, article
 from tests.support.running import refused
 from wechat_article_reader import open_reader
-from wechat_article_reader.adapters.sqlite import database, tables
+from wechat_article_reader.adapters.sqlite import database, rows
 from wechat_article_reader.adapters.sqlite.migrations import APPLICATION_ID, MIGRATIONS
 
 
@@ -25,7 +25,7 @@ def sql(path, *statements):
 def test_the_file_is_marked_as_ours_and_has_the_columns_of_the_models(path):
     marks = sql(path, "PRAGMA application_id", "PRAGMA user_version", "PRAGMA journal_mode")
     assert marks == [[(APPLICATION_ID,)], [(len(MIGRATIONS),)], [("wal",)]]
-    for name, table in tables.Row.metadata.tables.items():
+    for name, table in rows.Row.metadata.tables.items():
         assert [row[1] for row in sql(path, f"PRAGMA table_info({name})")[0]] == list(table.columns.keys())
 
 

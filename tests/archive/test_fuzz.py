@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from tests.core.wechat.test_page_kinds import share_card
 from tests.support import fixtures, pages
 from wechat_article_reader import ReaderError, to_markdown
-from wechat_article_reader.core.converting import read_arrival
 from wechat_article_reader.core.domain.link import parse_link
+from wechat_article_reader.core.ingest.converting import read_arrival
 from wechat_article_reader.core.projection.blocks import Projection
-from wechat_article_reader.core.projection.outline import Outline
+from wechat_article_reader.core.projection.sections import Outline
 
 POST = {"item_show_type": 8, "content_noencode": "文字<a href='https://e.com'>链接</a>", "link": pages.long_link()}
 SEEDS = [

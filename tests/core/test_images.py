@@ -14,7 +14,7 @@ from tests.support.pages import article, image_url, img, picture
 from tests.support.rendering import render
 from tests.support.running import refused
 from tests.support.stand_in import redirect, reply
-from wechat_article_reader.core import downloading
+from wechat_article_reader.core.images import caching
 
 BOTH = {"include_images": True, "download_images": True}
 SEE = {"download_image": True, "send_to_model": True}
@@ -118,10 +118,10 @@ def test_four_are_downloaded_at_a_time(reader, wechat):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_ARTICLE_IMAGES", 3), ("MAX_ARTICLE_BYTES", 3 * len(picture()))])
 def test_images_past_an_articles_limits_are_counted_as_failed(reader, wechat, monkeypatch, limit, value):
-    monkeypatch.setattr(downloading, limit, value)
+    monkeypatch.setattr(caching, limit, value)
     export = reader.export(cached(reader, wechat, **{f"p{n}": picture() for n in range(20)}), "x.md", **BOTH)
     assert (export.images_saved, export.images_failed) == (3, 17)
-    assert len(wechat.requests) <= 3 + downloading.AT_ONCE
+    assert len(wechat.requests) <= 3 + caching.AT_ONCE
 
 
 def test_a_model_gets_a_bounded_picture(reader, wechat):

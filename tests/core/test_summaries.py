@@ -14,11 +14,11 @@ from tests.support.rendering import render, squeezed
 from tests.support.running import DEEPSEEK, refused, run, run_json, saved, start
 from tests.support.stand_in import drip, reply, reset
 from wechat_article_reader import open_reader
-from wechat_article_reader.core.converting import read_arrival
-from wechat_article_reader.core.evidence import SummaryInput
-from wechat_article_reader.core.library import Content
+from wechat_article_reader.core.ingest.converting import read_arrival
 from wechat_article_reader.core.projection.blocks import Projection
-from wechat_article_reader.core.projection.outline import Outline
+from wechat_article_reader.core.projection.sections import Outline
+from wechat_article_reader.core.read.library import Content
+from wechat_article_reader.core.summary.evidence import SummaryInput
 
 KEY = "sk-never-shown"
 BODY = (

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from PIL import ExifTags, Image, ImageOps
 
 from ..core.domain.errors import ImageFailed, TooLarge
-from ..core.domain.records import ImageInfo
+from ..core.domain.port_values import ImageInfo
 from ..core.domain.results import CropRegion
-from ..core.images import MAX_SIDE
+from ..core.images.showing import MAX_SIDE
 
 MAX_PIXELS = 50_000_000
 # In base64 this stays under the 1 MB that some clients allow a result.

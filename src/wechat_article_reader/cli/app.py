@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-from . import cache, fetching, machine, reading, serving
+from . import cache, fetching, machine, reading, servers
 from .output import PROGRAM, reporting_errors
 
 __all__ = ["PROGRAM", "app"]
@@ -57,8 +57,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "delete": cache.delete,
     "report": cache.report,
     "check": machine.check,
-    "web": serving.web,
-    "mcp-server": serving.mcp_server,
+    "web": servers.web,
+    "mcp-server": servers.mcp_server,
     "mcp-config": machine.mcp_config,
 }
 for name, command in _COMMANDS.items():

@@ -30,7 +30,7 @@ def fetch(
       wechat-article-reader fetch "https://mp.weixin.qq.com/s/..." --export markdown --images
       wechat-article-reader fetch saved.html --output notes --images --download-images
     """
-    from ..core.batch import Batch
+    from ..core.ingest.batch import Batch
     from .jobs import ExportJob, fetch_one, image_notices
     from .views import show_article, show_notes, show_summary
 
@@ -81,7 +81,7 @@ def batch(
       wechat-article-reader batch --from links.csv --export markdown --output notes
       wechat-article-reader batch saved-pages --export markdown --images --json
     """
-    from ..core.batch import Batch
+    from ..core.ingest.batch import Batch
     from .jobs import ExportJob, fetch_one, image_notices
 
     if not sources and from_file is None:
@@ -127,7 +127,7 @@ def batch(
 
 
 def _inputs(sources: list[str], from_file: str | None) -> list[str]:
-    from ..core.batch import links_in, other_links_in
+    from ..core.ingest.batch import links_in, other_links_in
     from .sources import expand_folders, folder_of, read_list
 
     inputs = expand_folders(sources)

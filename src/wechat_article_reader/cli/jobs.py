@@ -4,11 +4,11 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.batch import Batch
 from ..core.domain.errors import InvalidArgument, ReaderError
-from ..core.domain.records import Progress
+from ..core.domain.port_values import Progress
 from ..core.domain.results import Article, Export, Format, Summary
-from ..core.exporting import format_for
+from ..core.export.writing import format_for
+from ..core.ingest.batch import Batch
 from ..core.reader import Reader
 from .options import FileFormat
 from .sources import link_of, open_local

@@ -12,7 +12,7 @@ from . import options
 from .output import notice, progress_bar, say, say_json
 
 if TYPE_CHECKING:
-    from ..core.domain.records import Progress
+    from ..core.domain.port_values import Progress
     from ..core.reader import Reader
 
 _PAGE_CHARS = 20_000
@@ -73,7 +73,7 @@ def info(context: typer.Context, article: options.ArticleName, as_json: options.
     Example:
       wechat-article-reader info 3fa85f64
     """
-    from ..core.reading import MAX_LISTED
+    from ..core.read.viewing import MAX_LISTED
     from .views import show_details, show_notes
 
     with _article(context, article) as (reader, article_id, _):

@@ -4,12 +4,12 @@ import os
 import sys
 from pathlib import Path
 
-from ..core.converting import MAX_SAVED_BYTES
 from ..core.domain.errors import InvalidFile, TooLarge
 from ..core.domain.link import find_links
-from ..core.domain.records import Progress
+from ..core.domain.port_values import Progress
 from ..core.domain.results import Article
-from ..core.library import looks_like_id
+from ..core.ingest.converting import MAX_SAVED_BYTES
+from ..core.read.library import looks_like_id
 from ..core.reader import Reader
 
 PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")

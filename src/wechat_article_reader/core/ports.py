@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from .domain.article import Arrival, Record
-from .domain.records import Fetched, ImageInfo, StoredSummary, SummaryKey, Usage, Watch
+from .domain.port_values import Fetched, ImageInfo, StoredSummary, SummaryKey, Usage, Watch
 from .domain.results import CacheSize, CropRegion, Deletion
 from .domain.snapshot import Snapshot
 

@@ -4,20 +4,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from . import images, ingest, ledger, reading, serving, summarizing
-from .bundle import Options
+from . import usage
 from .domain import results
 from .domain.article import timestamp
 from .domain.errors import InvalidArgument, InvalidUrl, require_range
-from .domain.records import Progress, no_progress
+from .domain.port_values import Progress, no_progress
 from .domain.results import Article, CropRegion, Format, Summary
 from .domain.text import visible
-from .exporting import Caller, Exporter, format_for
-from .library import Library, Opened
+from .export import downloads
+from .export.bundle import Options
+from .export.writing import Caller, Exporter, format_for
+from .images import showing
+from .ingest import pipeline
 from .ports import Outside
 from .projection.blocks import reading_revision
-from .reading import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
-from .summarizing import DEFAULT_LENGTH, SummaryService
+from .read import viewing
+from .read.library import Library, Opened
+from .read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
+from .summary import service
+from .summary.service import DEFAULT_LENGTH, SummaryService
 
 LISTED_REVISIONS = 20
 MAX_FILTER_WORDS = 20
@@ -27,7 +32,7 @@ class Reader:
     """Safe to share between threads. Wherever an `article_id` is taken, a unique prefix of one will do."""
 
     def __init__(
-        self, outside: Outside, limits: ingest.PageLimits, service: SummaryService, export_folder: Path
+        self, outside: Outside, limits: pipeline.PageLimits, service: SummaryService, export_folder: Path
     ) -> None:
         self.summary_service = service
         self._outside, self._limits = outside, limits
@@ -46,12 +51,12 @@ class Reader:
     ) -> Article:
         """Cache the article at a link. A link seen before needs no network, unless `refresh`."""
         lists = Lists(toc_level, None, None, sections_limit, images_limit)
-        opened = ingest.ingest_link(self._outside, self._library, self._limits, url, refresh, progress or no_progress)
+        opened = pipeline.ingest_link(self._outside, self._library, self._limits, url, refresh, progress or no_progress)
         return self._describe(opened, lists)
 
     def import_page(self, page: bytes) -> Article:
         """Cache the article in a saved HTML or MHTML page."""
-        return self.article(ingest.import_page(self._outside, self._limits, page))
+        return self.article(pipeline.import_page(self._outside, self._limits, page))
 
     def link(self, article_id: str) -> str:
         """The link with which to refresh a cached article."""
@@ -73,7 +78,7 @@ class Reader:
     ) -> Article:
         """The byline, outline, images and revisions of a cached article."""
         opened = self._library.open(article_id, revision)
-        reading.require_unchanged(opened, expected_reading_revision)
+        viewing.require_unchanged(opened, expected_reading_revision)
         return self._describe(opened, Lists(toc_level, sections_cursor, images_cursor, sections_limit, images_limit))
 
     def read(
@@ -91,7 +96,7 @@ class Reader:
         """One page of Markdown. `read(**page.next_read)` gives the next. `shrink` divides this page's size."""
         require_range("shrink", shrink, 1)
         wanted = Reading(cursor, max_chars, include_images, section, section_start_cursor)
-        return reading.read(self._library.open(article_id), expected_reading_revision, wanted, shrink)
+        return viewing.read(self._library.open(article_id), expected_reading_revision, wanted, shrink)
 
     def export(
         self,
@@ -127,7 +132,7 @@ class Reader:
         """An export's bytes without writing them: the file, or a ZIP with its images."""
         options = Options(format, include_images, download_images, summary)
         opened = self._open(article_id, revision, expected_revision)
-        return serving.download(self._outside, [opened], options, progress or no_progress, many=False)
+        return downloads.download(self._outside, [opened], options, progress or no_progress, many=False)
 
     def download_many(
         self,
@@ -143,13 +148,13 @@ class Reader:
             raise InvalidArgument("article_ids is empty. Choose at least one article.")
         options = Options(format, include_images, download_images)
         opened = map(self._library.open, article_ids)
-        return serving.download(self._outside, opened, options, progress or no_progress, many=True)
+        return downloads.download(self._outside, opened, options, progress or no_progress, many=True)
 
     def passages(
         self, article_id: str, *, image_address: Callable[[str], str], revision: str | None = None
     ) -> list[results.Passage]:
         """The body as sanitised HTML, with each image in `data-src` at the address given for its id."""
-        return serving.passages(self._outside, self._library.open(article_id, revision), image_address)
+        return downloads.passages(self._outside, self._library.open(article_id, revision), image_address)
 
     def stylesheet(self) -> str:
         """The CSS that `passages` are meant for, inside an element of class `prose`."""
@@ -168,15 +173,15 @@ class Reader:
     ) -> results.Picture:
         """An image's metadata and, with `send_to_model`, pixels of a size that a model accepts."""
         opened = self._library.open(article_id)
-        reading.require_unchanged(opened, expected_reading_revision)
+        viewing.require_unchanged(opened, expected_reading_revision)
         crop = CropRegion(**crop_region) if isinstance(crop_region, Mapping) else crop_region
-        return images.picture(
+        return showing.picture(
             self._outside, opened, image_id, download_image, send_to_model, crop, progress or no_progress
         )
 
     def image_file(self, article_id: str, image_id: str, *, revision: str | None = None) -> tuple[bytes, str]:
         """An image's own bytes and media type, downloaded if the cache lacks them."""
-        return images.original(self._outside, self._library.open(article_id, revision), image_id, no_progress)
+        return showing.original(self._outside, self._library.open(article_id, revision), image_id, no_progress)
 
     def summarize(
         self,
@@ -189,15 +194,15 @@ class Reader:
     ) -> Summary:
         """A summary with checked quotes. This sends the article's text to the model, unless one is stored."""
         opened = self._open(article_id, revision, expected_revision)
-        return summarizing.summarize(self._outside, self.summary_service, opened, max_length, progress or no_progress)
+        return service.summarize(self._outside, self.summary_service, opened, max_length, progress or no_progress)
 
     def summary_request(self, article_id: str, *, max_length: int = DEFAULT_LENGTH) -> results.SummaryRequest:
         """What `summarize` would send. Nothing is sent."""
-        return summarizing.request(self.summary_service, self._library.open(article_id), max_length)
+        return service.request(self.summary_service, self._library.open(article_id), max_length)
 
     def stored_summary(self, article_id: str, *, revision: str | None = None) -> Summary | None:
         """The newest stored summary of exactly this text."""
-        return summarizing.newest(self._outside, self._library.open(article_id, revision))
+        return service.newest(self._outside, self._library.open(article_id, revision))
 
     def articles(self, *, filter: str = "", limit: int = 50, offset: int = 0) -> results.Listing:
         """The cache, newest first. Each word of `filter` must be in the title, account or author."""
@@ -219,14 +224,14 @@ class Reader:
 
     def report(self, *, days: int = 30) -> results.Report:
         """The cache's size, and what ran in the last days."""
-        return ledger.report(self._outside, days)
+        return usage.report(self._outside, days)
 
     def _open(self, article_id: str, revision: str | None, expected_revision: str | None) -> Opened:
         opened = self._library.open(article_id, revision)
-        reading.require_unchanged(opened, None if expected_revision is None else reading_revision(expected_revision))
+        viewing.require_unchanged(opened, None if expected_revision is None else reading_revision(expected_revision))
         return opened
 
     def _describe(self, opened: Opened, lists: Lists) -> Article:
-        return reading.describe(
+        return viewing.describe(
             opened, self._outside.articles.revisions(opened.record.article_id, LISTED_REVISIONS), lists
         )

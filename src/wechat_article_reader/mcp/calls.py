@@ -13,7 +13,7 @@ from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 from fastmcp.tools import ToolResult
 
 from ..core.domain.errors import ReaderError, invalid_argument
-from ..core.domain.records import Progress
+from ..core.domain.port_values import Progress
 from ..core.domain.text import shortened
 from .budget import as_text
 

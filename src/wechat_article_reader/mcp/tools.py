@@ -9,12 +9,12 @@ from fastmcp.tools import ToolResult
 from mcp.types import ImageContent, TextContent
 from pydantic import Field, TypeAdapter
 
-from ..core.domain.records import Progress
+from ..core.domain.port_values import Progress
 from ..core.domain.results import Article, CropRegion, Export, Page, Result, Summary
-from ..core.exporting import Caller
+from ..core.export.writing import Caller
+from ..core.read.viewing import DEFAULT_LISTED, MAX_LISTED, MAX_PAGE_CHARS, MIN_PAGE_CHARS
 from ..core.reader import Reader
-from ..core.reading import DEFAULT_LISTED, MAX_LISTED, MAX_PAGE_CHARS, MIN_PAGE_CHARS
-from ..core.summarizing import DEFAULT_LENGTH, MAX_LENGTH, MIN_LENGTH
+from ..core.summary.service import DEFAULT_LENGTH, MAX_LENGTH, MIN_LENGTH
 from .budget import as_text, fitted, trimmed
 from .calls import run
 

@@ -12,9 +12,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ..core.batch import links_in, other_links_in
 from ..core.domain.errors import InvalidArgument
 from ..core.domain.results import Download, Result
+from ..core.ingest.batch import links_in, other_links_in
 from ..core.reader import Reader
 from . import arguments
 

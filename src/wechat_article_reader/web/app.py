@@ -16,8 +16,8 @@ from starlette.staticfiles import StaticFiles
 from ..core.domain.errors import ReaderError
 from ..core.reader import Reader
 from . import api, pages
-from .failures import respond_to
 from .guard import Guard
+from .statuses import respond_to
 
 
 def create_app(reader: Reader) -> Starlette:

@@ -7,8 +7,8 @@ from starlette.requests import Request
 
 from ..core.domain.errors import invalid_argument
 from ..core.domain.results import Format
-from ..core.reading import DEFAULT_LISTED, MAX_PAGE_CHARS
-from ..core.summarizing import DEFAULT_LENGTH
+from ..core.read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS
+from ..core.summary.service import DEFAULT_LENGTH
 
 
 class Pasted(BaseModel):

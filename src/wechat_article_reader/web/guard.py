@@ -6,8 +6,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..core.converting import MAX_SAVED_BYTES
 from ..core.domain.errors import InvalidArgument, TooLarge
+from ..core.ingest.converting import MAX_SAVED_BYTES
 
 MAX_JSON_BYTES = 4 * 2**20
 

@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from ..core.read.viewing import MAX_LISTED
 from ..core.reader import Reader
-from ..core.reading import MAX_LISTED
 from . import arguments
 
 PAGE_SIZE = 20

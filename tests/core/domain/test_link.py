@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.pages import BIZ, long_link
 from tests.support.running import refused
-from wechat_article_reader.core.batch import links_in
 from wechat_article_reader.core.domain.link import parse_link
+from wechat_article_reader.core.ingest.batch import links_in
 
 SHORT = "https://mp.weixin.qq.com/s/Ab_c-9"
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.pages import article, img
 from tests.support.rendering import markdown, render, squeezed
-from wechat_article_reader.core.converting import read_arrival
+from wechat_article_reader.core.ingest.converting import read_arrival
 from wechat_article_reader.core.projection.blocks import Projection
 
 

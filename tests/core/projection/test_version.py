@@ -14,7 +14,7 @@ from tests.core.projection.test_splitting import LONG
 from tests.support.fixtures import BODIES, FOLDER, expected
 from tests.support.pages import article
 from tests.support.rendering import markdown
-from wechat_article_reader.core.converting import read_arrival
+from wechat_article_reader.core.ingest.converting import read_arrival
 from wechat_article_reader.core.projection.blocks import VERSION, Projection
 
 PINS = FOLDER / "pins.json"

@@ -8,7 +8,7 @@ import httpx
 import openai
 
 from ...core.domain.errors import SummaryFailed
-from ...core.domain.records import Watch
+from ...core.domain.port_values import Watch
 from ...core.domain.text import one_line, shortened, visible
 from .pacing import Deadline, DeadlinePassed
 from .proxy import proxy_for

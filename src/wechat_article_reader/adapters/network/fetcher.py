@@ -11,10 +11,10 @@ from socksio import SOCKSError
 from ...core.domain import errors
 from ...core.domain.image_address import IMAGE_HOSTS
 from ...core.domain.link import CHALLENGE_PATH, HOST, without_secrets
-from ...core.domain.records import Fetched, Watch
+from ...core.domain.port_values import Fetched, Watch
 from ...core.domain.text import quoted
-from ...core.downloading import AT_ONCE
-from ...core.wechat.failures import SLOW_DOWN, VERIFY
+from ...core.images.caching import AT_ONCE
+from ...core.wechat.page.failures import SLOW_DOWN, VERIFY
 from .pacing import SLICE_SECONDS, Deadline, DeadlinePassed, Pacer
 from .proxy import proxy_for
 from .retrying import Transient, with_retries

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, update
 
 from ...core.domain.article import Arrival
 from ...core.domain.snapshot import Snapshot
-from .tables import AliasRow, ArticleRow, ImageUseRow, RevisionRow, SummaryRow
+from .rows import AliasRow, ArticleRow, ImageUseRow, RevisionRow, SummaryRow
 
 SNAPSHOT_VERSION = 1
 

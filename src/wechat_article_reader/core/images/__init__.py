@@ -1,0 +1,1 @@
+"""The image cache, and pictures for a model."""

@@ -1,0 +1,99 @@
+"""One image of an article: its metadata, and its pixels for a model or a browser."""
+
+import math
+from dataclasses import asdict, replace
+
+from ..domain.errors import ImageNotCached, ImageNotFound, InvalidArgument, next_call
+from ..domain.port_values import ImageInfo, Progress
+from ..domain.results import CropRegion, ImageRef, Picture
+from ..domain.text import quoted
+from ..ports import Outside
+from ..read.library import Opened
+from .caching import download_one
+
+MAX_SIDE = 2_000
+# Models scale a picture down to about this height, so text in a taller one is read in slices.
+SLICE_HEIGHT = 1_500
+SLICE_OVERLAP = 0.06
+MAX_SLICES = 100
+
+
+def picture(
+    outside: Outside,
+    opened: Opened,
+    image_id: str,
+    download: bool,
+    send: bool,
+    crop: CropRegion | None,
+    progress: Progress,
+) -> Picture:
+    image = _find(opened, image_id)
+    if crop and not send:
+        raise InvalidArgument("crop_region needs send_to_model=true.")
+    if crop and not (0 <= crop.left < crop.right <= 100 and 0 <= crop.top < crop.bottom <= 100):
+        raise InvalidArgument("crop_region is in percent: 0 <= left < right <= 100 and 0 <= top < bottom <= 100.")
+    info = _info(outside, opened, image, download, progress)
+    if info:
+        image = replace(image, width=info.width, height=info.height)
+    result = Picture(
+        **opened.identity(),
+        **asdict(image),
+        reading_revision=opened.reading_revision,
+        cached=info is not None,
+        media_type=info.media_type if info else None,
+        animated=info.animated if info else None,
+        slices=[] if info and info.animated else slices(image.width or 0, image.height or 0),
+    )
+    if not send:
+        return result
+    if info is None:
+        again = {
+            "article_id": result.article_id,
+            "image_id": image_id,
+            "expected_reading_revision": result.reading_revision,
+        }
+        region = {"crop_region": asdict(crop)} if crop else {}
+        recovery = next_call("read_article_image", **again, download_image=True, send_to_model=True, **region)
+        raise ImageNotCached("The image has not been downloaded. Ask again with download_image=true.", recovery)
+    if crop and info.animated:
+        raise InvalidArgument("crop_region is for still images, and this one is animated. Ask without it.")
+    data, media_type = outside.pixels.for_model(outside.images.data(image.url), crop)
+    notice = "The image is animated. This is its first frame." if info.animated else None
+    if result.slices and not crop:
+        notice = "The image is very tall and was scaled down. To read it, pass each of `slices` as crop_region."
+    return replace(result, data=data, media_type=media_type, crop_region=crop, image_content_read=True, notice=notice)
+
+
+def original(outside: Outside, opened: Opened, image_id: str, progress: Progress) -> tuple[bytes, str]:
+    """The image as WeChat serves it, through the cache, and its media type."""
+    image = _find(opened, image_id)
+    info = _info(outside, opened, image, True, progress)
+    assert info is not None
+    return outside.images.data(image.url), info.media_type
+
+
+def slices(width: int, height: int) -> list[CropRegion]:
+    """Overlapping regions that cover a very tall picture from top to bottom. None for an ordinary one."""
+    if not width or height <= max(MAX_SIDE, 2 * width):
+        return []
+    tall = max(SLICE_HEIGHT * max(1, width / MAX_SIDE), height / MAX_SLICES / (1 - 2 * SLICE_OVERLAP))
+    count = math.ceil((height - tall) / (tall * (1 - SLICE_OVERLAP))) + 1
+    tops = ((height - tall) * index / (count - 1) for index in range(count))
+    return [CropRegion(0, round(100 * top / height, 3), 100, round(100 * (top + tall) / height, 3)) for top in tops]
+
+
+def _find(opened: Opened, image_id: str) -> ImageRef:
+    images = opened.content.projection.images
+    if found := next((image for image in images if image.image_id == image_id), None):
+        return found
+    raise ImageNotFound(
+        f"The article has {len(images)} image(s), and none is {quoted(image_id)}. Take an image_id from its list.",
+        next_call("get_cached_article", article_id=opened.record.article_id),
+    )
+
+
+def _info(outside: Outside, opened: Opened, image: ImageRef, download: bool, progress: Progress) -> ImageInfo | None:
+    info = outside.images.info([image.url]).get(image.url)
+    if info is None and download:
+        return download_one(outside, opened.record.article_id, image, lambda: progress(0, 1, "Downloading the image"))
+    return info

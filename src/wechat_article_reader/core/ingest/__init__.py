@@ -1,0 +1,1 @@
+"""From a source to the cache: the pipeline, identity and revisions, batches and albums."""

@@ -1,0 +1,1 @@
+"""Open cached articles, page through them, find words in them and compare their revisions."""

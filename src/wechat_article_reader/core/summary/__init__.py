@@ -1,0 +1,1 @@
+"""Summaries: the service, the prompt and the evidence."""

@@ -1,0 +1,70 @@
+"""The usage ledger: an honest account of what ran, in metadata only."""
+
+import math
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+
+from .domain.errors import ReaderError, StorageError, require_range
+from .domain.port_values import Usage, Watch
+from .domain.results import OperationReport, Report
+from .ports import Outside
+
+OPERATIONS = ("fetch", "image", "summary")
+
+
+@contextmanager
+def measured(outside: Outside, operation: str) -> Iterator[Usage]:
+    usage, started = Usage(operation), time.monotonic()
+    try:
+        yield usage
+    except BaseException as error:
+        usage.outcome = error.code if isinstance(error, ReaderError) else "interrupted"
+        raise
+    finally:
+        usage.elapsed_ms = round((time.monotonic() - started) * 1000)
+        if usage.outcome != StorageError.code:  # a damaged cache is left as it is
+            with suppress(StorageError):  # the account of the work must never fail the work
+                outside.usage.add(usage)
+
+
+def counting(usage: Usage, check: Callable[[], None]) -> Watch:
+    """A watch that counts attempts, and gives `check` the chance to cancel before each and while waiting."""
+
+    def request() -> None:
+        check()
+        usage.attempts += 1
+
+    return Watch(request, check)
+
+
+def report(outside: Outside, days: int) -> Report:
+    require_range("days", days, 1, 36_500)
+    rows = defaultdict(list)
+    for usage in outside.usage.since(datetime.now(UTC) - timedelta(days=days)):
+        rows[usage.operation].append(usage)
+    return Report(
+        days=days, cache=outside.articles.size(), operations=[_summed(name, rows[name]) for name in OPERATIONS]
+    )
+
+
+def _summed(operation: str, rows: list[Usage]) -> OperationReport:
+    times = sorted(row.elapsed_ms for row in rows if row.attempts)
+    tokens = [row.tokens for row in rows if row.tokens is not None]
+    return OperationReport(
+        operation=operation,
+        count=len(rows),
+        # A cached image is no download, and has no row.
+        cache_hits=None if operation == "image" else sum(row.cache_hit for row in rows),
+        failures=dict(Counter(row.outcome for row in rows if row.outcome != "ok")),
+        retries=sum(max(row.attempts - 1, 0) for row in rows),
+        p50_ms=_percentile(times, 0.5),
+        p95_ms=_percentile(times, 0.95),
+        tokens=sum(tokens) if tokens else None,
+    )
+
+
+def _percentile(ordered: list[int], share: float) -> int | None:
+    return ordered[math.ceil(share * len(ordered)) - 1] if ordered else None

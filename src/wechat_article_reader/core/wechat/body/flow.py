@@ -1,0 +1,130 @@
+"""Collect what the walk over a body meets into lines, and into the lists, quotes and tables around them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from ...domain.document import IMAGE_SLOT, Item, List, Node, Paragraph, Quote, Run
+from .lines import Entry, Line, Piece, make_line, to_nodes
+from .list_markers import drop_typed_markers, hides_markers
+from .styles import Attributes
+from .tables import DraftCell, table_entries
+
+# Deeper lists, quotes and tables keep their text and lose their nesting: parsers stop following it.
+MAX_NESTING = 24
+CONTAINER_TAGS = frozenset("blockquote ul ol li table tr td th".split())
+
+_START = re.compile(r"\s*([0-9]{1,8})\s*")
+
+
+@dataclass(slots=True)
+class _Open:
+    tag: str
+    attributes: Attributes
+    entries: list[Entry] = field(default_factory=list)
+    items: list[list[Entry]] = field(default_factory=list)
+    rows: list[list[DraftCell]] = field(default_factory=list)
+    unmarked_items: bool = False
+
+
+class Flow:
+    def __init__(self) -> None:
+        self.pieces: list[Piece] = []
+        """The line in progress. The walk appends to it directly, because it does so for every text node."""
+        self.entries: list[Entry] = []
+        self.quoted: dict[int, Line] = {}
+        """For each quote of one line, by its id, that line: authors also frame headings with a quote."""
+        self._open = [_Open("", {}, self.entries)]
+        self._after_break = False
+
+    def end_line(self, *, soft: bool = False) -> None:
+        """End the line at the edge of a block or, `soft`, at a `<br>`. Two breaks in a row end the paragraph."""
+        self._after_break = bool(self.pieces) and self._add_pieces() and soft
+
+    def add(self, node: Node) -> None:
+        self.end_line()
+        self.entries.append(node)
+
+    def add_line(self, runs: list[Run]) -> None:
+        self.add(Paragraph(tuple(runs)))
+
+    def open(self, tag: str, attributes: Attributes) -> Callable[[], None] | None:
+        """Start a container, and return what closes it. None where it is only a block."""
+        self.end_line()
+        parent = self._open[-1]
+        if tag == "tr" and parent.tag == "table":
+            parent.rows.append([])
+        if tag in ("td", "th"):
+            if parent.tag != "table" or not parent.rows:
+                return None
+        elif tag == "tr" or (len(self._open) > MAX_NESTING and not (tag == "li" and parent.tag in ("ul", "ol"))):
+            return None
+        self._open.append(_Open(tag, attributes))
+        self.entries = self._open[-1].entries
+        return self._close
+
+    def _close(self) -> None:
+        self.end_line()
+        done = self._open.pop()
+        parent = self._open[-1]
+        self.entries = parent.entries
+        if done.tag in ("td", "th"):
+            parent.rows[-1].append(DraftCell(done.tag == "th", done.attributes, done.entries))
+        elif done.tag == "table":
+            self.entries += done.entries + table_entries(done.rows)
+        elif done.tag == "blockquote" and done.entries:
+            self.entries.append(quote := Quote(to_nodes(done.entries)))
+            if len(done.entries) == 1 and isinstance(line := done.entries[0], Line):
+                self.quoted[id(quote)] = line
+        elif done.tag == "li" and parent.tag in ("ul", "ol"):
+            self._adopt_strays(parent)
+            parent.items.append(done.entries)
+            parent.unmarked_items |= hides_markers("li", done.attributes)
+        else:
+            if done.tag == "li":
+                done.items, done.entries = [done.entries], []
+            self._adopt_strays(done)
+            self.entries += done.entries
+            self._add_list(done)
+
+    def _adopt_strays(self, holder: _Open) -> None:
+        """WeChat writes a nested list beside its item, not inside it."""
+        if holder.items:
+            holder.items[-1] += holder.entries
+            holder.entries.clear()
+
+    def _add_list(self, done: _Open) -> None:
+        if not any(done.items):
+            return
+        stated = _START.fullmatch(done.attributes.get("start") or "")
+        start = (int(stated[1]) if stated else 1) if done.tag == "ol" else None
+        if done.unmarked_items or hides_markers(done.tag, done.attributes):
+            start = drop_typed_markers(done.items, start)
+        while not done.items[-1]:
+            done.items.pop()
+        # An empty numbered item stays, to keep the numbers after it.
+        self.entries.append(
+            List(tuple(Item(to_nodes(item)) for item in done.items if item or start is not None), start)
+        )
+
+    def _add_pieces(self) -> bool:
+        line = make_line(self.pieces)
+        self.pieces.clear()
+        if line is None:
+            return False
+        line.joined = self._after_break
+        self.entries += _set_apart(line) if IMAGE_SLOT in line.text else [line]
+        return True
+
+
+def _set_apart(line: Line) -> list[Entry]:
+    """A small picture stays in its sentence only with words on both sides."""
+    runs = line.runs
+    words = [index for index, run in enumerate(runs) if not run.image and run.text.strip()]
+    first, end = (words[0], words[-1] + 1) if words else (0, 0)
+    before, after = ([Paragraph((run,)) for run in edge if run.image] for edge in (runs[:first], runs[end:]))
+    if not (kept := runs[first:end]):
+        return [*after]
+    kept[0] = kept[0]._replace(text=kept[0].text.lstrip())
+    kept[-1] = kept[-1]._replace(text=kept[-1].text.rstrip())
+    return [*before, replace(line, runs=kept, text="".join(run.text for run in kept)), *after]

@@ -1,0 +1,96 @@
+"""What tags and inline CSS do to the text inside them."""
+
+from collections.abc import Mapping
+
+from ...domain.document import BOLD, CODE, ITALIC, STRIKE, SUBSCRIPT, SUPERSCRIPT
+from .css import effects_of
+
+Attributes = Mapping[str, str | None]
+
+DEFAULT_SIZE = 17.0
+BLOCK_TAGS = frozenset(
+    (
+        "p div section article header footer main aside nav address center fieldset legend details summary figure "
+        "figcaption caption h1 h2 h3 h4 h5 h6 dl dt dd pre blockquote ul ol li table tr td th foreignObject text"
+    ).split()
+)
+_MARKS = {
+    "b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC, "s": STRIKE, "del": STRIKE, "strike": STRIKE,
+    "sup": SUPERSCRIPT, "sub": SUBSCRIPT, "code": CODE, "kbd": CODE, "tt": CODE, "samp": CODE,
+}  # fmt: skip
+_SET_DIRECTLY = frozenset({"colour", "centred", "shown"})
+_MARK_EFFECTS = {"bold": BOLD, "italic": ITALIC, "strike": STRIKE, "script": 0}
+_LARGEST_SIZE = 999
+
+
+class Style:
+    """The computed style of an element. Each distinct child style is computed once, and remembered here."""
+
+    __slots__ = (
+        "_children", "block", "caption", "centred", "colour", "framed", "gone", "heading", "highlighted",
+        "keeps_lines", "link", "listing", "marks", "pictured", "shown", "size",
+    )  # fmt: skip
+
+    def __init__(self, parent: "Style | None" = None) -> None:
+        self._children: dict[tuple[str, str | None], Style] = {}
+        self.marks: int = parent.marks if parent else 0
+        self.link: str | None = parent.link if parent else None
+        self.size: float = parent.size if parent else DEFAULT_SIZE
+        self.colour: str = parent.colour if parent else "dark"
+        self.centred: bool = parent.centred if parent else False
+        self.heading: int = parent.heading if parent else 0
+        self.caption: bool = parent.caption if parent else False
+        self.shown: bool = parent.shown if parent else True
+        self.keeps_lines: bool = parent.keeps_lines if parent else False
+        self.highlighted: bool = parent.highlighted if parent else False
+        # These are the element's own, and not inherited.
+        self.block = self.framed = self.gone = self.listing = self.pictured = False
+
+    def child(self, tag: str, css: str | None) -> "Style":
+        if (style := self._children.get((tag, css))) is None:
+            style = self._children[tag, css] = Style(self)
+            style._apply_tag(tag)
+            if css:
+                style._apply_css(tag, css)
+        return style
+
+    def linked(self, target: str | None) -> "Style":
+        style = Style(self)
+        style.link, style.block, style.gone = target or self.link, self.block, self.gone
+        return style
+
+    def _apply_tag(self, tag: str) -> None:
+        self.block = tag in BLOCK_TAGS
+        self.marks |= _MARKS.get(tag, 0)
+        if len(tag) == 2 and tag[0] == "h" and tag[1] in "123456":
+            self.heading = int(tag[1])
+        self.caption |= tag == "figcaption"
+        self.centred |= tag == "center"
+        self.keeps_lines |= tag == "pre"
+        if tag in ("font", "text"):  # these state their size in an attribute
+            self.size = self.size or DEFAULT_SIZE
+
+    def _apply_css(self, tag: str, css: str) -> None:
+        effects = effects_of(css)
+        for name, value in effects.items():
+            if name in _SET_DIRECTLY:
+                setattr(self, name, value)
+            elif name == "size":
+                self.size = min(value[0] + value[1] * self.size, _LARGEST_SIZE) if value else self.size or DEFAULT_SIZE
+            elif name == "font":
+                self.size, self.marks = self.size or DEFAULT_SIZE, self.marks | value
+            elif name == "white space":
+                self.keeps_lines = value.startswith("pre")
+            elif name == "display":
+                self.gone |= value == "none"
+                self.block = value in ("block", "flex", "grid", "table-cell") or (self.block and value != "inline")
+            elif name == "clear" and "animated" not in effects:
+                self.gone |= self.block or tag == "span"  # a drawing starts clear and fades in
+            elif name in _MARK_EFFECTS and (name != "script" or tag == "span"):
+                self.marks = self.marks & ~_MARK_EFFECTS[name] | value
+        boxed = "filled" in effects or ("lined" in effects and "no width" not in effects)
+        self.framed = boxed and self.block
+        self.highlighted |= boxed and not self.block
+        self.gone |= self.block and "flat" in effects and "clipped" in effects and "padded" not in effects
+        self.listing = self.block and "fixed width" in effects and effects.get("white space") == "pre"
+        self.pictured = "url(" in css

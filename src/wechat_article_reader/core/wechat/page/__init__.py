@@ -1,0 +1,1 @@
+"""From a page's bytes to a Snapshot, or to the reason why it has none."""

@@ -1,0 +1,113 @@
+"""Where a page states each fact about its article: `cgiDataNew` first, then script variables, then the markup."""
+
+import re
+from datetime import datetime
+from functools import cached_property
+from itertools import chain
+from typing import Any
+from urllib.parse import unquote
+
+from ...domain.article import BEIJING
+from ...domain.text import one_line
+from .markup import find_element, in_script, occurrences
+from .script_data import ScriptObject, text_of, unescape_entities, unescape_script, variable
+
+# fact: (key in cgiDataNew, script variables, `<meta>` name, ids or classes of elements)
+_PLACES: dict[str, tuple[str, tuple[str, ...], str, tuple[str, ...]]] = {
+    "title": ("title", ("msg_title", "title"), "og:title", ("activity-name", "js_text_title", "rich_media_title")),
+    "account": ("nick_name", ("nickname", "nick_name"), "", ("js_name", "post-user", "wx_follow_nickname")),
+    "author": ("author", ("author",), "author", ("js_author_name",)),
+    "time": ("ori_create_time", ("ct",), "", ("publish_time", "post-date")),
+    "type": ("item_show_type", ("item_show_type",), "", ()),
+    "url": ("link", ("msg_link",), "og:url", ()),
+    "cover": ("cdn_url", ("msg_cdn_url",), "og:image", ()),
+    "digest": ("desc", ("msg_desc",), "og:description", ()),
+    "read_more_url": ("source_url", ("msg_source_url",), "", ()),
+    "biz": ("bizuin", ("biz",), "", ()),
+    "mid": ("mid", ("mid",), "", ()),
+    "idx": ("idx", ("idx",), "", ()),
+    "sn": ("sn", ("sn",), "", ()),
+}
+# When cgiDataNew leaves one of these empty, the rest of the page may still state it.
+_NEVER_EMPTY = frozenset({"title", "account", "time", "biz", "mid", "idx"})
+# A long link comes early in cgiDataNew, and the pages that have one may state these nowhere else in it.
+_IN_LINK = {"biz": "__biz", "mid": "mid", "idx": "idx", "sn": "sn"}
+_DATA = b"window.cgiDataNew = {"
+_DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?(?:\s*(\d\d?):(\d\d))?")
+
+
+class Fields:
+    """The facts of one page, each searched for only when asked. The body is never searched: it may quote scripts."""
+
+    def __init__(self, page: bytes, body: slice) -> None:
+        self._page, self._body = page, body
+        at = page.find(_DATA, 0, body.start)
+        if at < 0:
+            at = page.rfind(_DATA, body.stop)
+        self._data = ScriptObject(page, at + len(_DATA) - 1) if at >= 0 and in_script(page, at) else None
+
+    @cached_property
+    def frame(self) -> bytes:
+        """The page around the body."""
+        return self._page[: self._body.start] + self._page[self._body.stop :]
+
+    @cached_property
+    def _link(self) -> str:
+        return unescape_entities(text_of(self.data("link")))
+
+    def variable(self, name: str) -> str:
+        return variable(self._page, name, outside=self._body)
+
+    def data(self, key: str) -> Any:
+        return self._data.get(key) if self._data else None
+
+    def get(self, fact: str) -> str:
+        key, variables, meta, elements = _PLACES[fact]
+        if fact in _IN_LINK and (named := re.search(rf"[?&]{_IN_LINK[fact]}=([^&#]+)", self._link)):
+            return unquote(named[1])
+        stated = self.data(key)
+        if stated or (stated is not None and fact not in _NEVER_EMPTY):
+            return unescape_entities(text_of(stated)).strip()
+        places = chain(map(self.variable, variables), map(self.meta, [meta]), map(self._element_text, elements))
+        return next(filter(None, places), "")
+
+    def meta(self, name: str) -> str:
+        element = find_element(self.frame, "property|name", name) if name else None
+        content = (element.attributes.get("content") or "").strip() if element else ""
+        # Posts leave their script escapes in these values.
+        return unescape_entities(unescape_script(content)) if re.search(r"\\(?:x0a|x26|n\\n)", content) else content
+
+    def author(self) -> str:
+        author = self.get("author")
+        if author or self._data or not (byline := find_element(self.frame, "id", "meta_content")):
+            return author
+        # Older pages show the author as the one item of the byline that has neither id nor role.
+        items = byline.css("#meta_content > .rich_media_meta_text:not([id]):not(.rich_media_meta_nickname)")
+        return next((text for item in items if (text := one_line(item.text()))), "")
+
+    def published(self) -> int | None:
+        """None also for the relative dates (`昨天`) of a browser's copy."""
+        stated = self.get("time")
+        if re.fullmatch("[0-9]{9,10}", stated):
+            return int(stated)
+        if not (date := _DATE.search(stated) or _DATE.search(text_of(self.data("create_time")))):
+            return None
+        try:
+            year, month, day, hour, minute = (int(part or 0) for part in date.groups())
+            return int(datetime(year, month, day, hour, minute, tzinfo=BEIJING).timestamp()) if year > 2000 else None
+        except ValueError:
+            return None
+
+    def picture_list(self) -> Any:
+        if stated := self.data("picture_page_info_list"):
+            return stated
+        marker = b"window.picture_page_info_list = ["
+        at = next(occurrences(self.frame, marker), None)
+        return None if at is None else ScriptObject(self.frame, at + len(marker) - 1).whole()
+
+    def _element_text(self, name: str) -> str:
+        if not (element := find_element(self.frame, "id|class", name)):
+            return ""
+        for label in element.css(".pay__tag, script"):
+            label.decompose()
+        return one_line(element.text())
