@@ -14,7 +14,7 @@ _CODES = {
     409: "reading_changed file_exists",
     410: "article_deleted link_expired account_migrated",
     413: "too_large article_too_long",
-    422: "not_an_article link_rejected nothing_to_summarize",
+    422: "not_an_article empty_article link_rejected nothing_to_summarize",
     429: "rate_limited budget_exceeded not_attempted",
     451: "article_blocked",
     500: "export_failed storage_error invalid_settings",

@@ -10,8 +10,9 @@ from sqlmodel import Session, and_, col, delete, exists, func, or_, select
 
 from ...core.domain.article import Arrival, Byline, Record
 from ...core.domain.errors import ArticleNotFound
+from ...core.domain.metadata import Kind
 from ...core.domain.results import CacheSize, Deletion
-from ...core.domain.snapshot import Kind, Snapshot
+from ...core.domain.snapshot import Snapshot
 from . import saving
 from .database import Database
 from .rows import AliasRow, ArticleRow, ImageRow, ImageUseRow, RevisionRow, SummaryRow

@@ -4,11 +4,13 @@ import json
 import time
 import zlib
 from dataclasses import asdict, fields
+from datetime import UTC, datetime
 
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Session, col, update
 
 from ...core.domain.article import Arrival
+from ...core.domain.metadata import Metadata, timestamp
 from ...core.domain.snapshot import Snapshot
 from .rows import AliasRow, ArticleRow, ImageUseRow, RevisionRow, SummaryRow
 
@@ -22,6 +24,13 @@ def pack(snapshot: Snapshot) -> bytes:
 def unpack(blob: bytes) -> Snapshot:
     stored = json.loads(zlib.decompress(blob))
     stored["pictures"] = tuple(map(tuple, stored["pictures"]))
+    stored["metadata"] = Metadata(
+        **stored.get("metadata")
+        or {
+            **{name: stored.get(name) for name in ("title", "account", "author", "kind", "read_more_url", "cover")},
+            "published": stored["published"] and timestamp(datetime.fromtimestamp(stored["published"], UTC)),
+        }
+    )
     return Snapshot(**{field.name: stored[field.name] for field in fields(Snapshot) if field.name in stored})
 
 
@@ -60,7 +69,7 @@ def _keep_revision(session: Session, article_id: str, arrival: Arrival, now: flo
         # The stored body stays, so that cursors do. A fuller copy may still add what the first did not state.
         row.fetched_at = now
         row.published = max(filter(None, (row.published, arrival.byline.published)), default=None)
-        row.read_more_url = arrival.snapshot.read_more_url or row.read_more_url
+        row.read_more_url = arrival.snapshot.metadata.read_more_url or row.read_more_url
         return
     session.add(
         RevisionRow(
@@ -68,7 +77,7 @@ def _keep_revision(session: Session, article_id: str, arrival: Arrival, now: flo
             revision=arrival.revision,
             fetched_at=now,
             **asdict(arrival.byline),
-            read_more_url=arrival.snapshot.read_more_url,
+            read_more_url=arrival.snapshot.metadata.read_more_url,
             paid_preview=arrival.paid_preview,
             snapshot=pack(arrival.snapshot),
         )

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta, timezone
 
 from .document import Image, Run
 from .link import Link
-from .snapshot import Kind, Snapshot
+from .metadata import Kind
+from .snapshot import Snapshot
 
 BEIJING = timezone(timedelta(hours=8))
 

@@ -45,6 +45,10 @@ class NotAnArticle(SourceError):
     code = "not_an_article"
 
 
+class EmptyArticle(SourceError):
+    code = "empty_article"
+
+
 class LinkExpired(SourceError):
     code = "link_expired"
 

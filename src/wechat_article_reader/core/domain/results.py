@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from .snapshot import Kind
+from .metadata import Kind
 
 Arguments = dict[str, Any]
 """The whole argument object of the call that continues a result."""

@@ -1,9 +1,8 @@
 """From a page to what the cache keeps of it, or straight to Markdown. Neither needs the network or the store."""
 
 from dataclasses import replace
-from datetime import datetime
 
-from ..domain.article import BEIJING, Arrival, Byline, revision_of, timestamp
+from ..domain.article import Arrival, Byline, revision_of
 from ..domain.document import Document, plain, runs_in
 from ..domain.errors import TooLarge
 from ..domain.link import HOST, Link, derive_id, identity_id, link_or_none
@@ -14,7 +13,7 @@ from ..projection.markdown import joined
 from ..projection.notes import article_notes, images_note
 from ..wechat.converter import read_body, short_title
 from ..wechat.page.extraction import MAX_PAGE_BYTES, read_page
-from ..wechat.page.mhtml import SavedPage, unpack
+from ..wechat.page.saved import SavedPage, unpack
 
 MAX_CONTENT_CHARS = 500_000
 # An MHTML file holds the article's pictures as well.
@@ -25,11 +24,11 @@ def to_markdown(page: bytes) -> str:
     """Convert one saved page (HTML or MHTML) to the text of a Markdown export with images."""
     saved = open_saved(page)
     arrival, document = read_arrival(saved.html, [link_or_none(saved.address)])
-    notes = article_notes(arrival.snapshot, document, arrival.byline, len(arrival.images))
+    notes = article_notes(arrival.snapshot, document, len(arrival.images))
     notes += images_note(len(arrival.images), shown=True, scope="export")
     facts = {
         "source": arrival.link.url if arrival.link else None,
-        "read_more": arrival.snapshot.read_more_url,
+        "read_more": arrival.snapshot.metadata.read_more_url,
         "article_id": arrival.article_id,
         "revision": arrival.revision,
     }
@@ -74,8 +73,8 @@ def read_arrival(
 
 
 def _byline(snapshot: Snapshot) -> Byline:
-    published = timestamp(datetime.fromtimestamp(snapshot.published, BEIJING)) if snapshot.published else None
-    return Byline(short_title(snapshot), snapshot.account, snapshot.author, published, snapshot.kind)
+    stated = snapshot.metadata
+    return Byline(short_title(snapshot), stated.account, stated.author, stated.published, stated.kind)
 
 
 def _long_link(page: Snapshot) -> Link | None:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from itertools import accumulate
 
-from ..domain.article import Byline
 from ..domain.document import Document, Text, plain
 from ..domain.results import Note, Scope
 from ..domain.snapshot import Snapshot
@@ -18,7 +17,7 @@ _RECOMMENDS = re.compile(
 _LAST_NODES = 40
 
 
-def article_notes(snapshot: Snapshot, document: Document, byline: Byline, images: int) -> list[Note]:
+def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[Note]:
     notes = []
     if images and _has_fewer_words(document, images * MIN_WORDS_PER_IMAGE):
         notes.append(
@@ -29,15 +28,18 @@ def article_notes(snapshot: Snapshot, document: Document, byline: Byline, images
         notes.append(Note("embedded_media", f"Embedded items appear as one line each, without their content: {kinds}."))
     if document.paid_preview:
         notes.append(Note("paid_preview", "This is the free preview of a paid article. The rest was not on the page."))
-    if snapshot.kind == "share" or snapshot.origin_account:
-        how = "shares" if snapshot.kind == "share" else "reposts"
+    if snapshot.metadata.kind == "share" or snapshot.origin_account:
+        how = "shares" if snapshot.metadata.kind == "share" else "reposts"
         notes.append(Note("shared_article", f"The account {how} another account's article, named in the text."))
     if document.inferred_headings:
         message = f"{document.inferred_headings} heading(s) were inferred from styling or numbering. No word changed."
         notes.append(Note("headings_inferred", message))
     if any(isinstance(node, Text) and _RECOMMENDS.fullmatch(plain(node)) for node in document.nodes[-_LAST_NODES:-1]):
         notes.append(Note("recommendations_suspected", "The ending seems to recommend other articles. It was kept."))
-    if missing := [name for name in ("title", "account", "published") if getattr(byline, name) is None]:
+    stated = vars(snapshot.metadata) | {
+        "title": snapshot.metadata.title or snapshot.text or None
+    }  # a post goes by its text
+    if missing := [name for name in ("title", "account", "published") if stated[name] is None]:
         notes.append(Note("metadata_missing", f"The page does not state: {', '.join(missing)}."))
     return notes
 

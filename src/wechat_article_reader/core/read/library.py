@@ -101,6 +101,4 @@ def looks_like_id(text: str) -> bool:
 def _content(snapshot: Snapshot, record: Record) -> Content:
     document = read_body(snapshot)
     projection = Projection(document)
-    return Content(
-        projection, Outline(projection), article_notes(snapshot, document, record.byline, len(projection.images))
-    )
+    return Content(projection, Outline(projection), article_notes(snapshot, document, len(projection.images)))

@@ -32,15 +32,15 @@ def read_body(snapshot: Snapshot) -> Document:
     for url, width, height in snapshot.pictures:
         if (run := picture_run({"src": url}, None)) and run.image:
             flow.add_line([Run(run.text, image=run.image._replace(width=width, height=height))])
-    if snapshot.kind == "video_post":
+    if snapshot.metadata.kind == "video_post":
         walk.add_embed(VIDEO, {"data-mpvid": snapshot.video_id, "data-title": short_title(snapshot)})
-    title = snapshot.title or ""
+    title = snapshot.metadata.title or ""
     if _is_text(title) and not _says(snapshot.text, title):
         _read(walk, _as_markup(html.escape(title)))
     if snapshot.text:
         _read(walk, _as_markup(snapshot.text))
     if snapshot.origin_account or snapshot.origin_url:
-        label = "分享自" if snapshot.kind == "share" else "转载自"
+        label = "分享自" if snapshot.metadata.kind == "share" else "转载自"
         flow.add_line(labelled(label, snapshot.origin_account or "", snapshot.origin_url))
     if snapshot.html:
         _read(walk, snapshot.html)
@@ -54,9 +54,11 @@ def read_body(snapshot: Snapshot) -> Document:
 
 def short_title(snapshot: Snapshot) -> str | None:
     """The title on one line. Where it is a post's whole text, the first sentence of that."""
-    title = snapshot.title or unescape_entities(_ANCHOR.sub("", snapshot.text))
-    whole_text = len(title) > SHORT_TITLE_CHARS and _says(title, snapshot.text) and snapshot.kind == "text_post"
-    if snapshot.title and not (whole_text or _is_text(title)):
+    title = snapshot.metadata.title or unescape_entities(_ANCHOR.sub("", snapshot.text))
+    whole_text = (
+        len(title) > SHORT_TITLE_CHARS and _says(title, snapshot.text) and snapshot.metadata.kind == "text_post"
+    )
+    if snapshot.metadata.title and not (whole_text or _is_text(title)):
         return one_line(title) or None
     sentence = _FIRST_SENTENCE.match(one_line(title.strip().partition("\n")[0])[: 2 * SHORT_TITLE_CHARS])
     return shortened(sentence[0], SHORT_TITLE_CHARS) or None if sentence else None

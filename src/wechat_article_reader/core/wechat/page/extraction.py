@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 
 from selectolax.lexbor import LexborHTMLParser
 
 from ...domain.errors import InvalidFile, ReaderError, TooLarge
 from ...domain.image_address import image_address
 from ...domain.link import SECRETS, without_secrets
-from ...domain.snapshot import Kind, Snapshot
+from ...domain.metadata import BEIJING, Kind, Metadata, timestamp
+from ...domain.snapshot import Snapshot
 from ...domain.text import one_line, shortened
 from . import posts
 from .attributes import link_target
@@ -65,22 +67,30 @@ def _read(page: bytes) -> Snapshot:
     elif page.find(b"js_share_source", header, span.start) >= 0 or _EMPTY_ELEMENT.match(page, span.start):
         content, fields = _share(page, span, body, fields)
     else:
-        content = Snapshot(html=body, origin_account=_text(page[header : span.start], "original_primary_nickname"))
+        origin = _text(page[header : span.start], "original_primary_nickname")
+        content = Snapshot(_metadata(fields, "article"), html=body, origin_account=origin)
     return replace(
         content,
         html=_without_login(content.html),
-        title=fields.get("title") or None,
-        account=_name(fields.get("account")),
-        author=_name(fields.author()),
-        published=fields.published(),
         biz=_name(fields.get("biz")),
         mid=_name(fields.get("mid")),
         idx=_name(fields.get("idx")),
         sn=_name(fields.get("sn")),
         url=fields.get("url") or None,
-        cover=image_address(fields.get("cover")),
-        digest=shortened(one_line(fields.get("digest")), MAX_DIGEST_CHARS) or None,
+    )
+
+
+def _metadata(fields: Fields, kind: Kind) -> Metadata:
+    published = fields.published()
+    return Metadata(
+        title=fields.get("title") or None,
+        account=_name(fields.get("account")),
+        author=_name(fields.author()),
+        published=timestamp(datetime.fromtimestamp(published, BEIJING)) if published else None,
+        kind=kind,
         read_more_url=_address(fields.get("read_more_url")),
+        cover=image_address(fields.get("cover")),
+        description=shortened(one_line(fields.get("digest")), MAX_DIGEST_CHARS) or None,
     )
 
 
@@ -101,7 +111,7 @@ def _find_body(page: bytes) -> tuple[slice, str | None]:
 
 def _post(page: bytes, fields: Fields, kind: Kind) -> Snapshot:
     return Snapshot(
-        kind=kind,
+        _metadata(fields, kind),
         text=posts.post_text(page, fields),
         pictures=posts.post_pictures(page, fields) if kind == "image_post" else (),
         video_id=posts.video_id(page) if kind == "video_post" else None,
@@ -117,9 +127,9 @@ def _share(page: bytes, span: slice, body: str, fields: Fields) -> tuple[Snapsho
         require_within_limits(body.encode())
         fields = Fields(page[:start] + page[end:], slice(0, 0))
     elif source is None:
-        return Snapshot(html=body), fields
+        return Snapshot(_metadata(fields, "article"), html=body), fields
     return Snapshot(
-        kind="share",
+        _metadata(fields, "share"),
         html=body,
         text=posts.notice(page, "js_share_notice"),
         origin_account=_text(page, "js_share_author"),

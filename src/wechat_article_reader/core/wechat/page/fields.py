@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
-from ...domain.article import BEIJING
+from ...domain.metadata import BEIJING
 from ...domain.text import one_line
 from .markup import find_element, in_script, occurrences
 from .script_data import ScriptObject, text_of, unescape_entities, unescape_script, variable

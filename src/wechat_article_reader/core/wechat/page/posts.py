@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ...domain.image_address import image_address
-from ...domain.snapshot import Kind
+from ...domain.metadata import Kind
 from .attributes import pixels
 from .fields import Fields
 from .markup import find_element, find_tag

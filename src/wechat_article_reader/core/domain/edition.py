@@ -1,0 +1,49 @@
+"""What a format's writer is given: one article as an export shows it, or a book of them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from .document import Node
+from .metadata import Metadata
+from .port_values import ImageInfo
+from .results import Note
+
+
+@dataclass(frozen=True, slots=True)
+class ImageFile:
+    info: ImageInfo
+    load: Callable[[], bytes]
+    """Images are loaded one at a time: an article may have 300 MiB of them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    """The pictures are settled: one that is left out or failed is already words, and the others are to be shown."""
+
+    article_id: str
+    revision: str
+    url: str | None
+    metadata: Metadata
+    notes: list[Note]
+    title: str
+    byline: str
+    """Account, author and date on one line. It may be empty."""
+    summary: tuple[Node, ...]
+    body: tuple[Node, ...]
+    closing: tuple[Node, ...]
+    """The source's link and the notes, for a format that has no front matter."""
+    files: Mapping[str, ImageFile]
+    """The pictures that the file itself must hold, by `Image.url`. Any other `url` is an address to link to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Book:
+    title: str
+    author: str
+    identifier: str
+    """A UUID that is the same for the same articles."""
+    cover: ImageFile | None
+    chapters: Iterable[Edition]
+    """Made as they are asked for, once. A writer must not keep them."""
+    chapter_of: Callable[[str], int | None]
+    """For a link, the index of the chapter that it leads to, if that article is in the book."""

@@ -1,0 +1,65 @@
+"""Words for a person. They are English wherever they are used as text, and a front translates them as it shows them."""
+
+import gettext
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Literal, Self
+
+Language = Literal["en", "zh"]
+LANGUAGE: ContextVar[Language] = ContextVar("language", default="en")
+"""The language of whoever is being served: the CLI sets it once, and the web server for each request."""
+_CATALOGUES = Path(__file__).parents[2] / "locale"
+
+
+class Message(str):
+    """English text that remembers its template and values. An f-string or `+` forgets them: use `tr` or `chain`."""
+
+    forms: tuple[str, ...]
+    values: dict[str, object]
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+
+def tr(template: str, /, **values: object) -> Message:
+    """`tr("{path} is a folder.", path=path)`. The template must be a literal, so that the catalogue can list it."""
+    return _message((template,), values)
+
+
+def tr_n(singular: str, plural: str, count: int, /, **values: object) -> Message:
+    """`tr_n("{count} image", "{count} images", 3)`."""
+    return _message((singular, plural), {"count": count, **values})
+
+
+def chain(*parts: str, separator: str = " ") -> Message:
+    """Several messages as one. Empty parts are left out."""
+    values: dict[str, object] = {f"part{index}": part for index, part in enumerate(parts) if part}
+    return _message((separator.join(f"{{{name}}}" for name in values),), values)
+
+
+def local(text: str) -> str:
+    """A message in the current language. Other text, such as an article's, is returned as it is."""
+    if not isinstance(text, Message) or LANGUAGE.get() == "en" or not text:
+        return text
+    values = {name: local(value) if isinstance(value, str) else value for name, value in text.values.items()}
+    return _filled(catalogue(LANGUAGE.get()), text.forms, values)
+
+
+@cache
+def catalogue(language: Language) -> gettext.NullTranslations:
+    return gettext.translation("messages", _CATALOGUES, [language], fallback=True)
+
+
+def _message(forms: tuple[str, ...], values: dict[str, object]) -> Message:
+    message = Message(_filled(gettext.NullTranslations(), forms, values))
+    message.forms, message.values = forms, values
+    return message
+
+
+def _filled(words: gettext.NullTranslations, forms: tuple[str, ...], values: dict[str, object]) -> str:
+    count = values.get("count")
+    template = (
+        words.ngettext(forms[0], forms[1], count) if forms[1:] and isinstance(count, int) else words.gettext(forms[0])
+    )
+    return template.format_map(values)
