@@ -4,6 +4,9 @@ import re
 
 IMAGE_HOSTS = frozenset({"mmbiz.qpic.cn", "mmecoa.qpic.cn", "mmbiz.qlogo.cn", "mmsns.qpic.cn", "res.wx.qq.com"})
 
+SAVED = "saved:"
+"""Opens the address of a picture that came only as bytes with a saved page. The digest of those bytes follows."""
+
 _ADDRESS = re.compile(r"(?:https?:)?//([^/?#\s]+)([^?#]*)([^#]*)", re.IGNORECASE)
 _FORMAT = re.compile(r"[?&;](wx_fmt=\w+)")
 

@@ -59,7 +59,6 @@ def _message(forms: tuple[str, ...], values: dict[str, object]) -> Message:
 
 def _filled(words: gettext.NullTranslations, forms: tuple[str, ...], values: dict[str, object]) -> str:
     count = values.get("count")
-    template = (
-        words.ngettext(forms[0], forms[1], count) if forms[1:] and isinstance(count, int) else words.gettext(forms[0])
-    )
-    return template.format_map(values)
+    if len(forms) == 2 and isinstance(count, int):
+        return words.ngettext(forms[0], forms[1], count).format_map(values)
+    return words.gettext(forms[0]).format_map(values)

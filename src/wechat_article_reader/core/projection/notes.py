@@ -36,9 +36,8 @@ def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[N
         notes.append(Note("headings_inferred", message))
     if any(isinstance(node, Text) and _RECOMMENDS.fullmatch(plain(node)) for node in document.nodes[-_LAST_NODES:-1]):
         notes.append(Note("recommendations_suspected", "The ending seems to recommend other articles. It was kept."))
-    stated = vars(snapshot.metadata) | {
-        "title": snapshot.metadata.title or snapshot.text or None
-    }  # a post goes by its text
+    # A post without a title goes by its text.
+    stated = vars(snapshot.metadata) | {"title": snapshot.metadata.title or snapshot.text or None}
     if missing := [name for name in ("title", "account", "published") if stated[name] is None]:
         notes.append(Note("metadata_missing", f"The page does not state: {', '.join(missing)}."))
     return notes

@@ -2,10 +2,14 @@
 
 import email
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...domain.errors import InvalidFile, TooLarge
 from ...domain.image_address import image_address
+
+Beside = Callable[[str], bytes | None]
+"""Gives the file at a path relative to a saved page, such as `标题_files/640`, if it lies in that page's folder."""
 
 MAX_PARTS = 5_000
 
@@ -26,7 +30,7 @@ def is_mhtml(data: bytes) -> bool:
     return _HEADERS.match(data[:_HEAD_BYTES].lstrip(b"\xef\xbb\xbf \r\n")) is not None
 
 
-def unpack(data: bytes) -> SavedPage:
+def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
     """The page inside a saved file. A plain HTML file is its own page."""
     if not is_mhtml(data):
         comment = _SAVED_FROM.search(data, 0, _HEAD_BYTES)
