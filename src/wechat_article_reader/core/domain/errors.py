@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, ClassVar
 
+from .messages import chain, tr
 from .text import one_line
 
 
@@ -12,13 +13,18 @@ class ReaderError(Exception):
 
     code: ClassVar[str]
 
-    def __init__(self, message: str, recovery: dict[str, Any] | None = None) -> None:
+    retryable = False
+    """Whether the same call, made again later, may succeed."""
+
+    def __init__(self, message: str, recovery: dict[str, Any] | None = None, *, retryable: bool | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.recovery = recovery
+        if retryable is not None:
+            self.retryable = retryable
 
     def __str__(self) -> str:
-        return f"{self.code}: {self.message}"
+        return chain(self.code, self.message, separator=": ")
 
     def as_json(self) -> dict[str, Any]:
         return {"code": self.code, "message": self.message, "recovery": self.recovery}
@@ -79,6 +85,7 @@ class VerificationRequired(SourceError):
 
 class RateLimited(SourceError):
     code = "rate_limited"
+    retryable = True
 
 
 class FetchError(ReaderError):
@@ -87,6 +94,7 @@ class FetchError(ReaderError):
 
 class NetworkError(FetchError):
     code = "network_error"
+    retryable = True
 
 
 class UnsafeTarget(FetchError):
@@ -189,6 +197,10 @@ class ExportFailed(MachineError):
     code = "export_failed"
 
 
+class BrowserNotFound(MachineError):
+    code = "browser_not_found"
+
+
 class StorageError(MachineError):
     code = "storage_error"
 
@@ -199,7 +211,15 @@ class InvalidSettings(MachineError):
 
 def require_range(name: str, value: int, lowest: int, highest: int = 2**31) -> None:
     if not lowest <= value <= highest:
-        raise InvalidArgument(f"{name} must be from {lowest:,} to {highest:,}, not {value}.")
+        raise InvalidArgument(
+            tr(
+                "{name} must be from {lowest:,} to {highest:,}, not {value}.",
+                name=name,
+                lowest=lowest,
+                highest=highest,
+                value=value,
+            )
+        )
 
 
 def invalid_argument(problems: Iterable[Mapping[str, Any]]) -> InvalidArgument:

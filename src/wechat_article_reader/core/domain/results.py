@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from .errors import ReaderError
 from .metadata import Kind
 
 Arguments = dict[str, Any]
@@ -63,6 +64,24 @@ class ImagesPage:
     items: list[ImageRef]
     total: int
     next: Arguments | None
+
+
+@dataclass(frozen=True)
+class OutlineLine:
+    """A line that could have been a heading, and the rule that took it (with a `level`) or refused it."""
+
+    text: str
+    level: int | None
+    rule: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Gone:
+    """A refresh found the article deleted, blocked or moved. `code` is that error's."""
+
+    code: str
+    since: str
 
 
 @dataclass(frozen=True)
@@ -247,6 +266,43 @@ class Deletion(Result):
     summaries: int
     images: int
     source_trust: Literal["untrusted_web_content"] = "untrusted_web_content"
+
+
+@dataclass(frozen=True)
+class AlbumItem:
+    title: str
+    url: str
+    published: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Album(Result):
+    id: str
+    title: str | None
+    account: str | None
+    url: str
+    items: list[AlbumItem]
+    """Oldest first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Synced(Result):
+    article_id: str
+    title: str | None
+    path: str
+    outcome: Literal["added", "updated", "unchanged", "edited", "conflict", "removed"]
+    gone: Gone | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failed(Result):
+    """One source of many that gave no article."""
+
+    input: str
+    error: ReaderError
+
+    def as_json(self) -> dict[str, Any]:
+        return {"input": self.input, "error": self.error.as_json()}
 
 
 @dataclass(frozen=True)
