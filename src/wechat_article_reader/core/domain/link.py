@@ -1,4 +1,4 @@
-"""Article links as people paste them, reduced to the address to request and the identity that it states."""
+"""Article and album links as people paste them, reduced to the address to request and the identity that it states."""
 
 import re
 import uuid
@@ -6,20 +6,27 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from .errors import InvalidUrl
+from .messages import tr
 from .text import quoted
 
 HOST = "mp.weixin.qq.com"
 CHALLENGE_PATH = "/mp/wappoc_appmsgcaptcha"
+ALBUM_PATH = "/mp/appmsgalbum"
 # These parameters carry the login of whoever copied the link.
 SECRETS = ("key", "pass_ticket", "uin", "exportkey", "poc_token")
 MAX_LINK_CHARS = 2_000
+IS_AN_ALBUM = tr(
+    "This is an album (合集), not one article. `album` lists it, and `batch`, `sync` and `export` take its articles."
+)
+_CUT_OFF = tr('The link is incomplete. A shell cuts a long link at its first "&": put the whole link in quotes.')
 
 # Never change this: every stored id derives from it.
 _NAMESPACE = uuid.UUID("6f1d2c0e-7b54-5a39-9c1e-3d8a4b7e52f6")
 _LONG = ("__biz", "mid", "idx", "sn", "chksm", "scene")
 _TEMPORARY = ("src", "timestamp", "ver", "signature")
 _OLD_NAMES = {"appmsgid": "mid", "itemidx": "idx", "sign": "sn"}
-# WeChat's address, perhaps after a list's number, or else another site's: that is matched to skip what it holds.
+# The first line matches WeChat's address, also after a list's number: `4.mp.weixin.qq.com/s/x`. The second matches
+# any other site's, so that a WeChat address inside it is passed over: `example.com/?to=mp.weixin.qq.com/s/x`.
 _ADDRESS = re.compile(
     r"(?:(?<!\w)\d++\.)?((?:https?://|(?<!\w))mp\.weixin\.qq\.com(?::443|:80)?/(?:&amp;|[\w/?&=%+*~.#-])*+)"
     r"|(?:(?<![a-z])[a-z]++://|(?<![\w.-])\w[\w-]*+(?:\.[\w-]++)++[/?])[\w/?&=%+*~.#:@-]*+",
@@ -30,6 +37,7 @@ _GLUED = re.compile(r"(?<=[\w.-])(?=https?://mp\.)", re.IGNORECASE | re.ASCII)
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[_&?=~*-])")
 # An id has 22 characters. A `~`, `_` or `-` after those belongs to the sentence around the link.
 _SHORT_PATH = re.compile(r"/s/([\w~-]{22}(?=[~_-]+$)|[\w~-]++)[~_/-]*+", re.ASCII)
+_ALBUM_ID = re.compile(r"[0-9]{1,30}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +48,17 @@ class Link:
     rank: int
     """How well the link lasts: 3 short, 2 long with its checksum, 1 long without, 0 temporary."""
     states_identity: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class AlbumLink:
+    biz: str
+    """The account. It may be empty: WeChat finds an album by its id alone."""
+    id: str
+
+    @property
+    def url(self) -> str:
+        return f"https://{HOST}{ALBUM_PATH}?__biz={quote(self.biz, safe='=')}&action=getalbum&album_id={self.id}"
 
 
 def derive_id(name: str) -> str:
@@ -60,9 +79,17 @@ def parse_link(text: str) -> Link:
     """The one article link in a piece of pasted text."""
     links = {link.key: link for link in map(_read, find_links(text))}
     if not links:
-        raise InvalidUrl(f"{quoted(text)} holds no link to {HOST}. Copy the article's link in WeChat and paste it.")
+        raise InvalidUrl(
+            tr(
+                "{text} holds no link to {host}. Copy the article's link in WeChat and paste it.",
+                text=quoted(text),
+                host=HOST,
+            )
+        )
     if len(links) > 1:
-        raise InvalidUrl(f"The text holds {len(links)} different links. Give one at a time, or use `batch`.")
+        raise InvalidUrl(
+            tr("The text holds {count} different links. Give one at a time, or use `batch`.", count=len(links))
+        )
     return links.popitem()[1]
 
 
@@ -73,6 +100,12 @@ def link_or_none(text: str) -> Link | None:
         return None
 
 
+def album_link(text: str) -> AlbumLink | None:
+    """The album that a piece of pasted text links to, if it links to nothing else."""
+    albums = [_album(*_parts(address)) for address in find_links(text)]
+    return albums[0] if len({album and album.id for album in albums}) == 1 else None
+
+
 def without_secrets(url: str) -> str:
     """A WeChat address without the login values that a browser adds to it."""
     address, mark, fragment = url.partition("#")
@@ -81,17 +114,35 @@ def without_secrets(url: str) -> str:
     return base + ("?" if kept else "") + kept + mark + fragment
 
 
-def _read(address: str) -> Link:
+def _parts(address: str) -> tuple[str, dict[str, str]]:
+    """The path and the query's values. A verification page stands for the page that it leads to."""
     path, _, query = address[address.lower().index(HOST) :].partition("#")[0].partition("?")
     path = path[path.index("/") :]
     # Not html.unescape, which reads `&timestamp` as `×tamp`; not parse_qs, which reads base64's `+` as a space.
     pairs = (pair.partition("=") for pair in re.split("&(?:amp;)*", query.rstrip("~")))
     values = {_OLD_NAMES.get(name, name): unquote(value) for name, _, value in pairs if value}
-    if path == CHALLENGE_PATH and "target_url" in values and CHALLENGE_PATH not in values["target_url"]:
-        return parse_link(values["target_url"])
+    target = values.get("target_url", "")
+    if path == CHALLENGE_PATH and CHALLENGE_PATH not in target and (found := find_links(target)):
+        return _parts(found[0])
+    return path, values
+
+
+def _album(path: str, values: dict[str, str]) -> AlbumLink | None:
+    if path.rstrip("/") != ALBUM_PATH or not (number := _ALBUM_ID.match(values.get("album_id", ""))):
+        return None
+    album = AlbumLink(values.get("__biz", ""), number[0])
+    return album if len(album.url) <= MAX_LINK_CHARS else None
+
+
+def _read(address: str) -> Link:
+    path, values = _parts(address)
+    if _album(path, values):
+        raise InvalidUrl(IS_AN_ALBUM)
     link = _from_parts(path, values)
     if len(link.url) > MAX_LINK_CHARS:
-        raise InvalidUrl(f"The link is longer than {MAX_LINK_CHARS:,} characters, which no article link is.")
+        raise InvalidUrl(
+            tr("The link is longer than {limit:,} characters, which no article link is.", limit=MAX_LINK_CHARS)
+        )
     return link
 
 
@@ -99,8 +150,15 @@ def _from_parts(path: str, values: dict[str, str]) -> Link:
     if short := _SHORT_PATH.fullmatch(path):
         name = short[1].replace("~", "_")
         return Link(f"https://{HOST}/s/{name}", derive_id(f"link:{name}"), rank=3)
+    if path == ALBUM_PATH:
+        raise InvalidUrl(_CUT_OFF)
     if path not in ("/s", "/s/", "/mp/appmsg/show"):
-        raise InvalidUrl(f"{quoted(HOST + path)} is not an article's address. Open one article and copy its link.")
+        raise InvalidUrl(
+            tr(
+                "{address} is not an article's address. Open one article and copy its link.",
+                address=quoted(HOST + path),
+            )
+        )
     if "tempkey" in values and "__biz" in values:
         return _temporary(values, ("__biz", "tempkey", "chksm"))
     if all(name in values for name in _LONG[:3]):
@@ -108,7 +166,7 @@ def _from_parts(path: str, values: dict[str, str]) -> Link:
         return Link(_address(values, _LONG), key, rank=2 if "chksm" in values else 1, states_identity=True)
     if "signature" in values:
         return _temporary(values, _TEMPORARY)
-    raise InvalidUrl('The link is incomplete. A shell cuts a long link at its first "&": put the whole link in quotes.')
+    raise InvalidUrl(_CUT_OFF)
 
 
 def _temporary(values: dict[str, str], names: tuple[str, ...]) -> Link:
