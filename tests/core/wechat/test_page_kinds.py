@@ -39,7 +39,7 @@ def test_a_copy_without_scripts_is_read_from_its_markup():
     <div id="js_content">正文</div>"""
     matter, _ = converted(page.format("2025年3月4日 08:05").encode())
     assert [matter[key] for key in ("title", "account", "author")] == ["标题", "某号", "某人"]
-    assert matter["published"] == "2025-03-04T08:05:00+08:00"
+    assert matter["published"] == "2025-03-04T08:05:00"  # the browser's own zone, which is not known
     matter, _ = converted(page.format("昨天").encode())
     assert "published" not in matter
     assert matter["notes"] == ["metadata_missing"]

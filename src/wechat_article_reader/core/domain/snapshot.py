@@ -17,12 +17,14 @@ class Snapshot:
     sn: str | None = None
     url: str | None = None
     html: str = ""
-    """The body of an article, or of the original on a share card."""
+    """The body of an article, the original on a share card, or the players of a post."""
     text: str = ""
     """A post's text or a sharer's remark, as the script holds it: lines, with an occasional `<a>`."""
     pictures: tuple[tuple[str, int | None, int | None], ...] = ()
-    """An image post's pictures, as address, width and height."""
+    """An image post's pictures, as address, width and height. One that was not found has its local path."""
     video_id: str | None = None
     origin_account: str | None = None
     """Whose article a share card or a repost shows."""
     origin_url: str | None = None
+    post_data: str = ""
+    """A post's own script data as JSON. Nothing reads it: it lets a later version recover what this one misses."""

@@ -1,24 +1,27 @@
 """From a page's bytes to a snapshot of its article, or to the named reason why it has none."""
 
+import html
 import re
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 
-from selectolax.lexbor import LexborHTMLParser
-
-from ...domain.errors import InvalidFile, ReaderError, TooLarge
+from ...domain.errors import InvalidFile, NotAnArticle, ReaderError, TooLarge
 from ...domain.image_address import image_address
 from ...domain.link import SECRETS, without_secrets
-from ...domain.metadata import BEIJING, Kind, Metadata, timestamp
+from ...domain.messages import tr
+from ...domain.metadata import Kind, Metadata
 from ...domain.snapshot import Snapshot
 from ...domain.text import one_line, shortened
 from . import posts
 from .attributes import link_target
+from .ending import CutOff, stops_between_elements
+from .ending import is_finished as is_finished
 from .failures import name_failure
 from .fields import Fields
-from .markup import find_element, find_tag
-from .script_data import UnfinishedScript
-from .tag_scan import element_end, require_within_limits
+from .markup import element_end, find_element, find_tag, parsed
+from .membership import album_of
+from .script_data import UnfinishedScript, unescape_entities
+from .tag_scan import require_within_limits
 
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_NAME_CHARS = 100
@@ -27,48 +30,54 @@ MAX_DIGEST_CHARS = 500
 _OWN_ADDRESS = re.compile(r"""(=["']?(?:(?:https?:)?//mp\.weixin\.qq\.com)?/(?:s|mp|cgi-bin)[/?][^\s"'<>]*)""")
 _SECRET = re.compile("=(?:" + "|".join(f"(?<=[?&;]{name}=)" for name in SECRETS) + ")")
 _EMPTY_ELEMENT = re.compile(rb"[^>]*>\s*(?:</|\Z)")
-_PAGE_END = re.compile(rb"</html\s*>", re.IGNORECASE)
+_ANCHOR = re.compile(r"<a\s[^<>]*>|</a>")
+_PAY_WALL = "<mp-pay-preview-filter"
+_PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HEADER_BYTES = 20_000
-_TAIL_BYTES = 100_000
-
-
-class CutOff(InvalidFile):
-    def __init__(self) -> None:
-        super().__init__("The page ends before its article does. Let it load fully, then save it again.")
 
 
 def read_page(page: bytes, max_bytes: int = MAX_PAGE_BYTES) -> Snapshot:
     if len(page) > max_bytes:
-        raise TooLarge(f"The page has more than {max_bytes:,} bytes (SCRAPER__MAX_RESPONSE_BYTES).")
+        raise TooLarge(tr("The page has more than {limit:,} bytes (SCRAPER__MAX_RESPONSE_BYTES).", limit=max_bytes))
     try:
-        return _read(page)
+        return _read(page) if is_finished(page) else _read_unfinished(page)
     except UnfinishedScript:
         raise CutOff from None
     except UnicodeDecodeError:
-        raise InvalidFile("The page is not in UTF-8. Save it from the browser again, without converting it.") from None
+        message = tr("The page is not in UTF-8. Save it from the browser again, without converting it.")
+        raise InvalidFile(message) from None
 
 
-def is_finished(page: bytes) -> bool:
-    """False for a page that opens `<html>` and never closes it."""
-    return b"<html" not in page[:2_000].lower() or _PAGE_END.search(page[-_TAIL_BYTES:]) is not None
+def _read_unfinished(page: bytes) -> Snapshot:
+    """A page without `</html>` is whole if it stops between elements, and all that it needs has come by then."""
+    if not stops_between_elements(page):
+        raise CutOff
+    if b"SingleFile" in page[:_HEADER_BYTES]:
+        return _read(page)
+    # A page that still has WeChat's scripts had its `</html>` too, and states much of a post only in the last of them.
+    if b"//res.wx.qq.com/" not in page or b"<script" not in page:
+        with suppress(NotAnArticle):
+            if (snapshot := _read(page)).metadata.published:
+                return snapshot
+    raise CutOff
 
 
 def _read(page: bytes) -> Snapshot:
     span, body = _find_body(page)
     fields = Fields(page, span)
-    kind: Kind | None = posts.KINDS.get(stated := fields.get("type"))
-    if not stated and (kind := posts.kind_by_markup(page)):
-        fields = Fields(page, slice(0, 0))  # a post's #js_content holds its byline
+    kind = posts.kind_of(fields, body or "")
     header = max(span.start - _HEADER_BYTES, 0)
-    if kind:
-        content = _post(page, fields, kind)
+    if kind != "article":
+        fields = Fields(page, slice(0, 0))  # a post's #js_content holds its byline
+        content = _post(fields, kind)
     elif body is None:
         raise _failure(page)
     elif page.find(b"js_share_source", header, span.start) >= 0 or _EMPTY_ELEMENT.match(page, span.start):
-        content, fields = _share(page, span, body, fields)
+        content, fields = _share(page, body, fields)
     else:
         origin = _text(page[header : span.start], "original_primary_nickname")
-        content = Snapshot(_metadata(fields, "article"), html=body, origin_account=origin)
+        content = Snapshot(_metadata(fields, "article"), html=_with_teaser(body, fields), origin_account=origin)
+    require_within_limits(content.html.encode())
     return replace(
         content,
         html=_without_login(content.html),
@@ -81,16 +90,18 @@ def _read(page: bytes) -> Snapshot:
 
 
 def _metadata(fields: Fields, kind: Kind) -> Metadata:
-    published = fields.published()
+    # A post's description is its text, with the same `<a>` elements in it.
+    description = one_line(unescape_entities(_ANCHOR.sub("", fields.get("digest"))))
     return Metadata(
         title=fields.get("title") or None,
         account=_name(fields.get("account")),
         author=_name(fields.author()),
-        published=timestamp(datetime.fromtimestamp(published, BEIJING)) if published else None,
+        published=fields.published(),
         kind=kind,
         read_more_url=_address(fields.get("read_more_url")),
         cover=image_address(fields.get("cover")),
-        description=shortened(one_line(fields.get("digest")), MAX_DIGEST_CHARS) or None,
+        description=shortened(description, MAX_DIGEST_CHARS) or None,
+        album=album_of(fields),
     )
 
 
@@ -102,29 +113,41 @@ def _find_body(page: bytes) -> tuple[slice, str | None]:
     if not _PAGE_END.search(page, start):
         raise CutOff
     # The tags do not balance, so only the parser knows where the body ends.
-    element = LexborHTMLParser(page[start:]).css_first("#js_content")
+    element = parsed(page[start:]).css_first("#js_content")
     if element is None:
         return slice(0, 0), None
     element.strip_tags(["script"])
     return slice(start, start), element.html
 
 
-def _post(page: bytes, fields: Fields, kind: Kind) -> Snapshot:
+def _with_teaser(body: str, fields: Fields) -> str:
+    """An article that was not bought may hold only `<mp-pay-preview-filter>`. Its public teaser is in the script."""
+    before, wall, after = body.partition(_PAY_WALL)
+    if not wall or not (teaser := unescape_entities(fields.detail("pay_subscribe_info", "desc")).strip()):
+        return body
+    if "".join(teaser.split()) in "".join((parsed(before.encode()).text() or "").split()):
+        return body
+    return before + "".join(f"<p>{html.escape(line)}</p>" for line in teaser.splitlines()) + wall + after
+
+
+def _post(fields: Fields, kind: Kind) -> Snapshot:
+    text = posts.post_text(fields)
     return Snapshot(
         _metadata(fields, kind),
-        text=posts.post_text(page, fields),
-        pictures=posts.post_pictures(page, fields) if kind == "image_post" else (),
-        video_id=posts.video_id(page) if kind == "video_post" else None,
+        html=posts.players(fields, kind),
+        text=text,
+        pictures=posts.post_pictures(fields) if kind == "image_post" else (),
+        video_id=posts.video_id(fields) if kind == "video_post" else None,
+        post_data=posts.own_data(fields, text),
     )
 
 
-def _share(page: bytes, span: slice, body: str, fields: Fields) -> tuple[Snapshot, Fields]:
+def _share(page: bytes, body: str, fields: Fields) -> tuple[Snapshot, Fields]:
     source = find_element(page, "id", "js_share_source")
     if (start := find_tag(page, "id", "content_tpl")) is not None:
         if (end := element_end(page, start)) is None:
             raise CutOff
         body = page[page.index(b">", start) + 1 : page.rindex(b"<", start, end)].decode()
-        require_within_limits(body.encode())
         fields = Fields(page[:start] + page[end:], slice(0, 0))
     elif source is None:
         return Snapshot(_metadata(fields, "article"), html=body), fields
@@ -139,9 +162,9 @@ def _share(page: bytes, span: slice, body: str, fields: Fields) -> tuple[Snapsho
 
 def _failure(page: bytes) -> ReaderError:
     if not page.strip():
-        return InvalidFile("The page is empty. Let it load fully, then save it again.")
+        return InvalidFile(tr("The page is empty. Let it load fully, then save it again."))
     if b"\0" in page[:1_000]:
-        return InvalidFile("This is not an HTML or MHTML page in UTF-8. Save the article from the browser.")
+        return InvalidFile(tr("This is not an HTML or MHTML page in UTF-8. Save the article from the browser."))
     return name_failure(page)
 
 

@@ -1,21 +1,31 @@
 """Where a page states each fact about its article: `cgiDataNew` first, then script variables, then the markup."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from functools import cached_property
 from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
-from ...domain.metadata import BEIJING
+from ...domain.metadata import BEIJING, timestamp
 from ...domain.text import one_line
 from .markup import find_element, in_script, occurrences
 from .script_data import ScriptObject, text_of, unescape_entities, unescape_script, variable
 
 # fact: (key in cgiDataNew, script variables, `<meta>` name, ids or classes of elements)
 _PLACES: dict[str, tuple[str, tuple[str, ...], str, tuple[str, ...]]] = {
-    "title": ("title", ("msg_title", "title"), "og:title", ("activity-name", "js_text_title", "rich_media_title")),
-    "account": ("nick_name", ("nickname", "nick_name"), "", ("js_name", "post-user", "wx_follow_nickname")),
+    "title": (
+        "title",
+        ("msg_title", "title"),
+        "og:title",
+        ("activity-name", "js_text_title", "rich_media_title", "video_title"),
+    ),
+    "account": (
+        "nick_name",
+        ("nickname", "nick_name"),
+        "",
+        ("js_name", "post-user", "wx_follow_nickname", "account_nickname_inner"),
+    ),
     "author": ("author", ("author",), "author", ("js_author_name",)),
     "time": ("ori_create_time", ("ct",), "", ("publish_time", "post-date")),
     "type": ("item_show_type", ("item_show_type",), "", ()),
@@ -35,31 +45,53 @@ _IN_LINK = {"biz": "__biz", "mid": "mid", "idx": "idx", "sn": "sn"}
 _DATA = b"window.cgiDataNew = {"
 _DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?(?:\s*(\d\d?):(\d\d))?")
 
+_ZONE = re.compile(rb"saved date: [^\n]{0,40} GMT([+-])([01]\d)([0-5]\d)")
+_HEAD_BYTES = 8_000
+
 
 class Fields:
     """The facts of one page, each searched for only when asked. The body is never searched: it may quote scripts."""
 
     def __init__(self, page: bytes, body: slice) -> None:
-        self._page, self._body = page, body
+        self.page, self._body = page, body
         at = page.find(_DATA, 0, body.start)
         if at < 0:
             at = page.rfind(_DATA, body.stop)
         self._data = ScriptObject(page, at + len(_DATA) - 1) if at >= 0 and in_script(page, at) else None
+        self.has_data = self._data is not None
 
     @cached_property
     def frame(self) -> bytes:
         """The page around the body."""
-        return self._page[: self._body.start] + self._page[self._body.stop :]
+        return self.page[: self._body.start] + self.page[self._body.stop :]
 
     @cached_property
     def _link(self) -> str:
         return unescape_entities(text_of(self.data("link")))
 
     def variable(self, name: str) -> str:
-        return variable(self._page, name, outside=self._body)
+        return variable(self.page, name, outside=self._body)
 
     def data(self, key: str) -> Any:
         return self._data.get(key) if self._data else None
+
+    def late_data(self, key: str) -> dict[str, Any]:
+        found = self._data.last(key) if self._data else None
+        return found if isinstance(found, dict) else {}
+
+    def all_data(self) -> dict[str, Any]:
+        return self._data.whole() if self._data else {}
+
+    def detail(self, key: str, inner: str) -> str:
+        """A string one level down, as in `video_page_info: {video_id: '…'}`."""
+        details = self.data(key)
+        return text_of(details.get(inner)) if isinstance(details, dict) else ""
+
+    def literal(self, name: str) -> list[Any]:
+        """The array that a script gives to a name."""
+        marker = f"{name} = [".encode()
+        at = next(occurrences(self.frame, marker), None)
+        return [] if at is None else ScriptObject(self.frame, at + len(marker) - 1).whole()
 
     def get(self, fact: str) -> str:
         key, variables, meta, elements = _PLACES[fact]
@@ -85,25 +117,18 @@ class Fields:
         items = byline.css("#meta_content > .rich_media_meta_text:not([id]):not(.rich_media_meta_nickname)")
         return next((text for item in items if (text := one_line(item.text()))), "")
 
-    def published(self) -> int | None:
-        """None also for the relative dates (`昨天`) of a browser's copy."""
+    def published(self) -> str | None:
+        """ISO 8601. None also for the relative dates (`昨天`) of a browser's copy."""
         stated = self.get("time")
         if re.fullmatch("[0-9]{9,10}", stated):
-            return int(stated)
-        if not (date := _DATE.search(stated) or _DATE.search(text_of(self.data("create_time")))):
-            return None
-        try:
-            year, month, day, hour, minute = (int(part or 0) for part in date.groups())
-            return int(datetime(year, month, day, hour, minute, tzinfo=BEIJING).timestamp()) if year > 2000 else None
-        except ValueError:
-            return None
+            return timestamp(datetime.fromtimestamp(int(stated), BEIJING))
+        return _time(text_of(self.data("create_time")), BEIJING) or _time(stated, self._browser_zone())
 
-    def picture_list(self) -> Any:
-        if stated := self.data("picture_page_info_list"):
-            return stated
-        marker = b"window.picture_page_info_list = ["
-        at = next(occurrences(self.frame, marker), None)
-        return None if at is None else ScriptObject(self.frame, at + len(marker) - 1).whole()
+    def _browser_zone(self) -> timezone | None:
+        """A browser writes `#publish_time` in its own zone, which only SingleFile's opening comment tells."""
+        if not (zone := _ZONE.search(self.page, 0, _HEAD_BYTES)):
+            return None
+        return timezone(timedelta(hours=int(zone[1] + zone[2]), minutes=int(zone[1] + zone[3])))
 
     def _element_text(self, name: str) -> str:
         if not (element := find_element(self.frame, "id|class", name)):
@@ -111,3 +136,13 @@ class Fields:
         for label in element.css(".pay__tag, script"):
             label.decompose()
         return one_line(element.text())
+
+
+def _time(text: str, zone: timezone | None) -> str | None:
+    if not (date := _DATE.search(text)):
+        return None
+    year, month, day, hour, minute = (int(part or 0) for part in date.groups())
+    try:
+        return datetime(year, month, day, hour, minute, tzinfo=zone).isoformat() if year > 2000 else None
+    except ValueError:
+        return None

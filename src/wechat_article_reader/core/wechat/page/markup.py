@@ -5,13 +5,22 @@ Nearly all of a page is script, so searching first and parsing only the body is 
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from .tag_scan import element_end
+from .open_elements import VOID
+from .tag_scan import ATTRIBUTES, COMMENT, RAW_TEXT, require_within_limits
 
 _LOOK_BACK = 4_000
 _MAX_FALSE_HITS = 200
+_NAME = re.compile(rb"<([^\s/>]*)")
+_SCRIPT_END = re.compile(rb"</(?i:script)|\Z")
+# A comment, or an element such as `<script>` with all its text. A drawing's `<title/>` has none.
+_NO_TAGS = b"|".join(
+    [COMMENT, *(rb"(?i:%b(?=[\s/>])%b(?<!/)>.*?(?:</%b[^>]*+>|\Z))" % (name, ATTRIBUTES, name) for name in RAW_TEXT)]
+)
+_OWN_SCOPES = (b"table", b"object", b"template", b"marquee", b"applet", b"foreignobject", b"desc", b"math")
 
 
 def occurrences(page: bytes, needle: bytes) -> Iterator[int]:
@@ -25,26 +34,73 @@ def occurrences(page: bytes, needle: bytes) -> Iterator[int]:
 
 def find_tag(page: bytes, attribute: str, value: str) -> int | None:
     """Where the first tag opens whose attribute is, or has among its words, this value."""
-    needle = value.encode()
-    opening = re.compile(
-        rb"""<[a-z]\w*\s[^<>]*?(?<![\w-])(?:%b)\s*=\s*(?:["'](?:[^"']*\s)?)?""" % attribute.encode(), re.I
-    )
+    needle, script_ends = value.encode(), 0
     for at in occurrences(page, needle):
-        tag = page.rfind(b"<", max(0, at - _LOOK_BACK), at)
+        tag = page.rfind(b"<", max(script_ends, at - _LOOK_BACK), at)
         ends = page[at + len(needle) : at + len(needle) + 1] in b"\"' \t\r\n>"
-        if tag >= 0 and ends and opening.fullmatch(page, tag, at) and not in_script(page, tag):
-            return tag
+        if tag >= 0 and ends and _opening(attribute).fullmatch(page, tag, at):
+            if not in_script(page, tag):
+                return tag
+            script_ends = script_end(page, at)
     return None
 
 
 def find_element(page: bytes, attribute: str, value: str) -> LexborNode | None:
     if (at := find_tag(page, attribute, value)) is None:
         return None
-    source = page[at : element_end(page, at)].decode()
-    return LexborHTMLParser(source).css_first("head > *, body > *")
+    return parsed(page[at : element_end(page, at)]).css_first("head > *, body > *")
+
+
+def parsed(markup: bytes) -> LexborHTMLParser:
+    require_within_limits(markup)
+    return LexborHTMLParser(markup.decode())
 
 
 def in_script(page: bytes, at: int) -> bool:
     closed = max(page.rfind(b"</script", 0, at), 0)
     before = page[closed:at].lower()
     return before.rfind(b"<script") > before.rfind(b"</script")
+
+
+def script_end(page: bytes, at: int) -> int:
+    """Where the script that holds this place ends. The page's length if it never does."""
+    return next(_SCRIPT_END.finditer(page, at)).start()
+
+
+def element_end(page: bytes, start: int) -> int | None:
+    """Where the element that opens at `start` ends, or None if it never does."""
+    root = next(_NAME.finditer(page, start))[1].lower()
+    if root in VOID or root in RAW_TEXT:
+        found = re.compile(rb"<(?:%b|%b>)" % (_NO_TAGS, ATTRIBUTES), re.DOTALL).match(page, start)
+        return found.end() if found and (root in VOID or b"</" in found[0][-12:]) else None
+    return next((end for end, depth in depths(page, start, root) if not depth), None)
+
+
+def depths(page: bytes, start: int, name: bytes) -> Iterator[tuple[int, int]]:
+    """For each tag of this name from `start` on: where it ends, and how many such elements are open after it.
+
+    Tags in a table, object or the like do not count: a browser ignores the `</div>` of `<object></div></object>`.
+    """
+    depth = scopes = 0
+    next_tag = _next_tag(name).match
+    while tag := next_tag(page, start):
+        start, step = tag.end(), -1 if tag[1] else 1
+        if tag[2].lower() != name:
+            scopes = max(scopes + step * (not tag[3].endswith(b"/")), 0)
+        elif not scopes:
+            depth += step
+            yield start, depth
+
+
+@cache
+def _opening(attribute: str) -> re.Pattern[bytes]:
+    pattern = rb"""<[a-z][\w-]*\s[^<>]*?(?<![\w-])(?:%b)\s*=\s*(?:["'](?:[^"']*\s)?)?""" % attribute.encode()
+    return re.compile(pattern, re.IGNORECASE)
+
+
+@cache
+def _next_tag(name: bytes) -> re.Pattern[bytes]:
+    """Matches up to the next tag of this name or of a scope, passing over all others in one step."""
+    wanted = rb"(?i:%b)(?=[\s/>])" % b"|".join([re.escape(name), *_OWN_SCOPES])
+    other = rb"%b|(?!/?%b)(?:/?[a-zA-Z]%b)?" % (_NO_TAGS, wanted, ATTRIBUTES)
+    return re.compile(rb"(?:[^<]*+<(?:%b))*+[^<]*+<(/?)(%b)(%b)>" % (other, wanted, ATTRIBUTES), re.DOTALL)

@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...domain.errors import TooLarge
-from .markup import occurrences
+from ...domain.messages import tr
+from .markup import occurrences, script_end
 
 MAX_TOKENS = 300_000
 
-# A key, perhaps with a simple value and its comma (most entries are read in one step), or any other token.
+# A whole simple entry such as `mid: '7' * 1,`, or only its key, or any other token.
 _TOKEN = re.compile(
     rb"""[^\w"'{}\[\],/]*+(?:(\w++)\s*+:(?: (?:JsDecode\()?'([^']*+)(?<!\\)'[) *1]*+,)?|(\w++|//[^\n]*+|.))""",
     re.DOTALL,
 )
-_SCRIPT_END = re.compile(rb"</(?i:script)")
 _COLON = re.compile(rb"\s*:")
 _STRING = rb"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _STRINGS = re.compile(_STRING)
-# `= "" || htmlDecode("x")`, perhaps as the last branch of a ternary.
+_STRING_OR_REST = re.compile(rb"""(%b)|["'].*""" % _STRING)  # a quote that is never closed takes its line
+# `= "" || htmlDecode("x")`, or `= xml ? getXmlValue("title") : "x"`.
 _ASSIGNED = re.compile(rb"\s*=\s*(?:\w+\s*\?[^:;\n]{0,300}:\s*)?((?:(?:\w+Decode\()?%b\)?\s*(?:\|\|\s*)?)++)" % _STRING)
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
@@ -34,19 +35,27 @@ class ScriptObject:
     """An object or array literal, read only as far as the keys that are asked for. Strings stay bytes until then."""
 
     def __init__(self, page: bytes, start: int) -> None:
-        end = _SCRIPT_END.search(page, start)
-        self._page, self._start, self._end = page, start, end.start() if end else None
+        self._page, self._start, self._end = page, start, script_end(page, start)
         self._root: list[Any] = []
         self._steps = _read(page, start, self._root)
         next(self._steps, None)
 
     def get(self, key: str) -> Any:
         values = self._root[0]
-        if key not in values and self._end and self._page.find(key.encode(), self._start, self._end) < 0:
+        if (
+            key not in values
+            and self._end < len(self._page)
+            and self._page.find(key.encode(), self._start, self._end) < 0
+        ):
             return None  # without this, a key that is absent would cost reading all the rest
         while key not in values and next(self._steps, False):
             pass
         return values.get(key)
+
+    def last(self, key: str) -> Any:
+        """The object under a key that occurs only once, however late, without reading what comes before it."""
+        at = self._page.rfind(opening := f"{key}: {{".encode(), self._start, self._end)
+        return self.get(key) if at < 0 else ScriptObject(self._page, at + len(opening) - 1).whole()
 
     def whole(self) -> Any:
         for _ in self._steps:
@@ -66,7 +75,7 @@ def variable(page: bytes, name: str, outside: slice = slice(0, 0)) -> str:
 
 
 def first_string(script: bytes) -> bytes:
-    return next((found[0][1:-1] for found in _STRINGS.finditer(script) if len(found[0]) > 2), b"")
+    return next((found[1][1:-1] for found in _STRING_OR_REST.finditer(script) if len(found[1] or b"") > 2), b"")
 
 
 def text_of(value: object) -> str:
@@ -129,7 +138,7 @@ def _read(page: bytes, at: int, root: list[Any]) -> Iterator[bool]:
             key = None
             if len(stack) == 2:
                 yield True
-    raise TooLarge(f"The page's data has more than {MAX_TOKENS:,} parts, far beyond any real article.")
+    raise TooLarge(tr("The page's data has more than {limit:,} parts, far beyond any real article.", limit=MAX_TOKENS))
 
 
 def _string_end(page: bytes, start: int, quote: bytes) -> int:
