@@ -4,6 +4,7 @@ import json
 import re
 
 from ..domain.errors import SummaryFailed
+from ..domain.messages import chain, tr
 from ..domain.text import one_line, visible
 
 VERSION = 1
@@ -31,20 +32,29 @@ def instructions(max_length: int) -> str:
 
 def parse_reply(reply: str, max_length: int) -> tuple[str, list[tuple[str, list[str]]]]:
     """The summary, and each key point with the quotes that are claimed for it."""
+    # A reasoning model opens with `<think>…</think>`, and some servers send only the closing tag.
+    if not reply.lstrip().startswith(("{", "```")):
+        reply = reply.split("</think>", 1)[-1]
     fenced = _FENCED.fullmatch(reply)
     try:
         value = json.loads(fenced[1] if fenced else reply)
     except (ValueError, RecursionError):
-        raise _unusable("is not JSON") from None
+        raise _unusable(tr("The model's reply is not JSON.")) from None
     match value:
         case {"summary": str(summary), "key_points": list(points)} if len(points) <= MAX_POINTS:
             summary = visible(summary).strip()
         case _:
-            raise _unusable("is not the JSON object that was asked for")
+            raise _unusable(tr("The model's reply is not the JSON object that was asked for."))
     if not summary:
-        raise _unusable("has an empty summary")
+        raise _unusable(tr("The model's reply has an empty summary."))
     if len(summary) > max_length:
-        raise _unusable(f"has {len(summary)} characters, over max_length {max_length}, and is never cut to fit")
+        raise _unusable(
+            tr(
+                "The model's summary has {length} characters where max_length is {limit}, and is never cut to fit.",
+                length=len(summary),
+                limit=max_length,
+            )
+        )
     return summary, [_point(point) for point in points]
 
 
@@ -53,8 +63,8 @@ def _point(point: object) -> tuple[str, list[str]]:
         case {"text": str(text), "quotes": list(quotes)} if all(isinstance(quote, str) for quote in quotes):
             if 0 < len(text := one_line(text)) <= MAX_POINT_CHARS:
                 return text, quotes
-    raise _unusable("has a key point that is not in the shape that was asked for")
+    raise _unusable(tr("The model's reply has a key point that is not in the shape that was asked for."))
 
 
 def _unusable(why: str) -> SummaryFailed:
-    return SummaryFailed(f"The model's reply {why}. Nothing was stored; try again.")
+    return SummaryFailed(chain(why, tr("Nothing was stored; try again.")), retryable=True)
