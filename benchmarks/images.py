@@ -32,6 +32,10 @@ def main():
             assert reader.export(new_article(), folder, download_images=True).images_saved == IMAGES
 
         compare("40 images, one by one / in an export", ">= 3", one_by_one, export, rounds=5)
+        with scratch_cache() as (reader, folder):  # a new reader, which has no connection yet
+            server.tunnels.clear()
+            export()
+        print(f"{'40 images, connections':<52}{len(server.tunnels):>7}   target <= 8")
 
 
 if __name__ == "__main__":

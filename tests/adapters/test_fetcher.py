@@ -1,6 +1,10 @@
 import base64
 import gzip
 import socket
+import ssl
+import subprocess
+import sys
+import urllib.request
 from itertools import pairwise
 
 import httpcore
@@ -11,7 +15,7 @@ from tests.support import pages
 from tests.support.pages import LINK, article, long_link
 from tests.support.running import refused
 from tests.support.stand_in import drip, redirect, reply, reset, stall
-from wechat_article_reader import open_reader
+from wechat_article_reader import ReaderError, open_reader
 
 HOST = "mp.weixin.qq.com"
 GZIP = {"Content-Encoding": "gzip"}
@@ -52,7 +56,7 @@ def test_a_later_redirect_that_leaves_wechat_is_not_followed(wechat, target):
     wechat.serve(LINK, redirect(f"{LINK}?nwr_flag=1"), redirect(target))
     with refused("unsafe_target"):
         ingest()
-    assert wechat.tunnels == [HOST, HOST]
+    assert (set(wechat.tunnels), len(wechat.requests)) == ({HOST}, 2)
 
 
 @pytest.mark.parametrize(
@@ -119,9 +123,56 @@ def test_article_requests_are_paced(wechat, configure):
 def test_an_unverified_certificate_is_refused(wechat, monkeypatch, tmp_path):
     trustme.CA().cert_pem.write_to_path(tmp_path / "other.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "other.pem"))
-    with refused("network_error", "certificate"):
+    with refused("network_error", "certificate") as caught:
+        ingest()
+    assert (wechat.tunnels, wechat.requests, caught.value.retryable) == ([HOST], [], False)
+
+
+@pytest.fixture
+def system_store(environment, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    monkeypatch.delenv("SSL_CERT_DIR", raising=False)
+
+
+def test_without_ssl_cert_file_a_stranger_is_refused_in_the_systems_words(wechat, system_store):
+    with refused("network_error", "cannot be verified"):
         ingest()
     assert (wechat.tunnels, wechat.requests) == ([HOST], [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a test would have to change the machine's own store")
+def test_the_systems_certificates_are_trusted(wechat, system_store, monkeypatch):
+    store = ssl.get_default_verify_paths()._replace(cafile=str(wechat.certificate))
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: store)
+    monkeypatch.setattr(ssl.SSLContext, "set_default_verify_paths", lambda own: own.load_verify_locations(store.cafile))
+    wechat.serve(LINK, article())
+    assert ingest().title == "示例标题"
+
+
+@pytest.mark.parametrize(("status", "retryable"), [(403, False), (404, False), (429, True), (500, True)])
+def test_a_retry_is_advised_only_where_it_can_help(wechat, configure, status, retryable):
+    configure(SCRAPER__MAX_RETRIES=0)
+    wechat.serve(LINK, reply(status=status))
+    with pytest.raises(ReaderError) as caught:
+        ingest()
+    assert caught.value.retryable == retryable
+    assert "network" not in caught.value.message
+
+
+def test_a_kept_connection_that_the_server_drops_costs_no_retry(wechat, configure):
+    configure(SCRAPER__MAX_RETRIES=0)
+    wechat.serve(LINK, article(), lambda _: None, article())
+    with open_reader() as reader:
+        for _ in range(3):
+            reader.ingest(LINK, refresh=True)
+    assert (len(wechat.requests), len(wechat.tunnels)) == (4, 2)
+
+
+def test_a_fetch_loads_no_command_line_and_no_sdk():
+    script = "import sys, wechat_article_reader.adapters.network.fetcher; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "httpx" in loaded
+    assert not loaded & {"click", "rich", "pygments", "openai", "truststore"}
 
 
 @pytest.mark.parametrize(
@@ -134,6 +185,30 @@ def test_proxy_variables_work_as_users_have_them(wechat, monkeypatch, name, valu
     monkeypatch.setenv("NO_PROXY", "localhost,fc00::/7,[::1]")
     wechat.serve(LINK, article())
     ingest()
+    assert wechat.tunnels == [HOST]
+
+
+@pytest.mark.parametrize(
+    "reported",
+    [
+        {"socks": "http://{}"},
+        {"socks": "socks://{}", "http": "socks4://{}", "https": "socks4://{}"},
+        {"socks": "socks4://{}"},
+    ],
+    ids=["macOS", "Windows", "Windows, with a scheme"],
+)
+def test_a_socks_only_system_proxy_is_spoken_to_in_socks(wechat, monkeypatch, reported):
+    proxies = {name: value.format(wechat.address) for name, value in reported.items()}
+    monkeypatch.setattr(urllib.request, "getproxies", lambda: proxies)
+    wechat.serve(LINK, article())
+    ingest()
+    assert (wechat.tunnels, wechat.logins) == ([HOST], [])  # an HTTP tunnel would have left an entry in `logins`
+
+
+def test_a_proxy_that_wants_a_login_is_named_and_asked_once(wechat):
+    wechat.wants_login = True
+    with refused("network_error", "refuses the login"):
+        ingest()
     assert wechat.tunnels == [HOST]
 
 
@@ -184,14 +259,29 @@ def test_a_public_or_fake_ip_answer_is_resolved_once_and_dialled(direct, address
 @pytest.mark.parametrize(
     "address",
     "127.0.0.1 10.0.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1 fd00::1 fec0::1 "
-    "::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::1".split(),
+    "fc00::7 2001:2::7 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::1".split(),
 )
 def test_any_other_answer_is_never_dialled(direct, address):
     answers, _, dialled = direct
-    answers += ["101.32.0.1", address]
+    answers.append(address)
     with refused("unsafe_target", address):
         ingest()
     assert dialled == []
+    answers.append("198.18.0.7")
+    ingest()
+    assert dialled == [("198.18.0.7", 443)]
+
+
+def test_each_new_connection_is_checked_again(direct, wechat):
+    answers, _, dialled = direct
+    answers.append("101.32.0.1")
+    wechat.serve(LINK, article(), lambda _: None)
+    with open_reader() as reader:
+        reader.ingest(LINK)
+        answers[:] = ["10.0.0.1"]
+        with refused("unsafe_target"):
+            reader.ingest(LINK, refresh=True)
+    assert dialled == [("101.32.0.1", 443)]
 
 
 def test_a_progress_callback_can_cancel(wechat):

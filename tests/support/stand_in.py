@@ -32,6 +32,8 @@ def reply(body=b"", status=200, headers=(), delay=0):
                 handler.send_header(name, value)
         handler.end_headers()
         handler.wfile.write(body)
+        # Only a body of the stated length leaves the connection fit for another request.
+        handler.keep_alive = "Content-Length" not in dict(headers)
 
     return send
 
@@ -85,13 +87,19 @@ class _Handler(BaseHTTPRequestHandler):
     def do_CONNECT(self):
         self.server.tunnels.append(self.path.partition(":")[0])
         self.server.logins.append(self.headers["Proxy-Authorization"])
+        if self.server.wants_login and not self.server.logins[-1]:
+            self.send_error(407)
+            return
         self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
         self._serve_tls()
 
     def _serve_tls(self):
         with self.server.context.wrap_socket(self.connection, server_side=True) as self.request:
             self.setup()
-            self.handle_one_request()
+            self.keep_alive = True
+            while self.keep_alive and not self.server.closing.is_set():
+                self.keep_alive = False
+                self.handle_one_request()
             self.finish()
 
     def do_GET(self):
@@ -120,7 +128,7 @@ class StandIn(ThreadingHTTPServer):
         authority.cert_pem.write_to_path(self.certificate)
         self.address = f"127.0.0.1:{self.server_port}"
         self.requests, self.tunnels, self.logins, self.closing = [], [], [], threading.Event()
-        self._routes = {}
+        self.wants_login, self._routes = False, {}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     @property

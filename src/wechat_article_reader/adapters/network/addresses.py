@@ -1,19 +1,26 @@
-"""The address guard: a name that resolves into this machine or its network is not dialled."""
+"""The address guard: an address in this machine or its network is never dialled."""
 
 import ipaddress
 
 from ...core.domain.errors import UnsafeTarget
+from ...core.domain.messages import tr
 
 # Clash, Surge and sing-box answer DNS with addresses from these ranges, and route them to the real host.
 FAKE_IP_RANGES = (ipaddress.ip_network("198.18.0.0/15"), ipaddress.ip_network("fdfe:dcba:9876::/64"))
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
-def require_public(host: str, addresses: list[str]) -> None:
-    if refused := next((address for address in addresses if not _is_public(address)), None):
-        raise UnsafeTarget(
-            f"{host} resolves to {refused}, which is not a public address. Check your DNS, hosts file and proxy."
+def public_among(host: str, addresses: list[str]) -> list[str]:
+    """Refused ones are passed over: beside `198.18.0.7`, sing-box also answers `fc00::7`."""
+    if public := [address for address in addresses if _is_public(address)]:
+        return public
+    raise UnsafeTarget(
+        tr(
+            "{host} resolves to {addresses}, which is not a public address. Check your DNS, hosts file and proxy.",
+            host=host,
+            addresses=", ".join(addresses),
         )
+    )
 
 
 def _is_public(text: str) -> bool:

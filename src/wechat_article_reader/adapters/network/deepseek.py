@@ -1,79 +1,85 @@
 """One chat completion from DeepSeek, or from any OpenAI-compatible address, through the openai SDK."""
 
-import json
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any, cast
 
 import httpx
 import openai
 
 from ...core.domain.errors import SummaryFailed
+from ...core.domain.messages import tr
 from ...core.domain.port_values import Watch
-from ...core.domain.text import one_line, shortened, visible
+from .breakdowns import BREAKDOWNS, explained
+from .completions import content_of, refusal, rejected_fields
+from .connections import Connections
 from .pacing import Deadline, DeadlinePassed
 from .proxy import proxy_for
-from .retrying import Transient, with_retries
-from .transport import describe_failure, open_client, trusted_certificates
+from .retrying import Transient, asked_pause, with_retries
 
 RETRIES = 2
 MAX_OUTPUT_TOKENS = 8_192
-
-_STATUSES = {
-    400: "The service refused the request (HTTP 400), as its filter may for ordinary news. Read the article instead.",
-    401: "The service does not accept the key (HTTP 401). Check DEEPSEEK__API_KEY.",
-    402: "The account has no balance (HTTP 402). Top it up, then try again.",
-    404: "The service knows no such address or model (HTTP 404). Check DEEPSEEK__BASE_URL and DEEPSEEK__MODEL.",
-    429: "The service is rate limiting this key (HTTP 429). Try again in a minute.",
-}
-_ENDINGS = {
-    "length": "The model's reply was cut off at its output limit. Nothing was stored; try a smaller max_length.",
-    "content_filter": "The service's content filter withheld the reply. Read the article instead.",
-}
 
 
 class DeepSeekModel:
     def __init__(self, base_url: str, key: str, model: str, timeout: float) -> None:
         self._base_url, self._key, self._model, self._timeout = base_url, key, model, timeout
-        self._trust = trusted_certificates()
+        # The fields that a summary can do without. One that the service rejects is left out from then on.
+        self._optional: dict[str, object] = {
+            "response_format": {"type": "json_object"},
+            "max_tokens": MAX_OUTPUT_TOKENS,
+            "temperature": 0.2,
+        }
+        if "deepseek" in (base_url + model).lower():  # it thinks by default, which spends the output limit
+            self._optional["thinking"] = {"type": "disabled"}
 
     def complete(self, instructions: str, text: str, watch: Watch, count_tokens: Callable[[int], None]) -> str:
         deadline = Deadline(self._timeout, watch.waiting)
 
         def attempt() -> str:
-            watch.request()
-            return _content(self._post(instructions, text, deadline), count_tokens)
+            optional = self._optional
+            while True:
+                watch.request()
+                answer = self._post(instructions, text, optional, deadline)
+                if answer.is_success:
+                    self._optional = optional
+                    return content_of(answer.text, f"{instructions}\n{text}", self._key, count_tokens)
+                rejected = rejected_fields(answer.status_code, answer.text) & optional.keys()
+                if not rejected:
+                    failure = refusal(answer.status_code, answer.text, self._key)
+                    raise Transient(failure, asked_pause(answer.headers)) if failure.retryable else failure
+                optional = {name: value for name, value in optional.items() if name not in rejected}
 
         try:
             return with_retries(attempt, RETRIES, deadline)
         except DeadlinePassed:
-            raise SummaryFailed(
-                f"The call timed out: no reply came within {self._timeout:g} s (DEEPSEEK__TOTAL_TIMEOUT). Try again."
-            ) from None
+            message = tr(
+                "The call timed out: no reply came within {seconds:g} s (DEEPSEEK__TOTAL_TIMEOUT). Try again.",
+                seconds=self._timeout,
+            )
+            raise SummaryFailed(message, retryable=True) from None
 
-    def _post(self, instructions: str, text: str, deadline: Deadline) -> str:
-        proxy = proxy_for(self._base_url)
-        # DeepSeek thinks by default, which spends the output limit. Other services refuse the unknown field.
-        extra = {"thinking": {"type": "disabled"}} if "deepseek" in (self._base_url + self._model).lower() else None
-        with open_client(proxy, self._trust, deadline, public_only=False) as http:
+    def _post(self, instructions: str, text: str, optional: dict[str, object], deadline: Deadline) -> httpx.Response:
+        host, proxy = httpx.URL(self._base_url).host, proxy_for(self._base_url)
+        with closing(Connections(public_only=False)) as connections, connections.client(host, proxy, deadline) as http:
             http.event_hooks["request"].append(self._own_headers)
             client = openai.OpenAI(
                 api_key=self._key, base_url=self._base_url, max_retries=0, http_client=cast(Any, http)
             )
             try:
-                return client.chat.completions.with_raw_response.create(
+                answer = client.chat.completions.with_raw_response.create(
                     model=self._model,
                     messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
-                    response_format={"type": "json_object"},
-                    max_tokens=MAX_OUTPUT_TOKENS,
-                    temperature=0.2,
-                    extra_body=extra,
-                ).text
+                    extra_body=optional,
+                ).http_response
             except openai.APIStatusError as error:
-                raise self._refusal(error) from None
-            except (openai.APIConnectionError, httpx.HTTPError) as error:
-                deadline.check()  # the SDK wraps whatever is raised under it, a passed deadline or a cancellation too
-                cause = describe_failure(error.__cause__ or error, httpx.URL(self._base_url).host, proxy)
-                raise SummaryFailed(cause.replace(self._key, "***")) from None
+                answer = error.response
+            except (openai.APIConnectionError, httpx.HTTPError, *BREAKDOWNS) as error:
+                deadline.check()  # the SDK may wrap what is raised under it, a passed deadline or a cancellation too
+                cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else None
+                failure = explained(cause or error, host, proxy, self._key)
+                raise SummaryFailed(failure.message, retryable=failure.retryable) from None
+        return cast(httpx.Response, answer)
 
     def _own_headers(self, request: httpx.Request) -> None:
         """The SDK adds headers from `OPENAI_*` variables. Those belong to another service, so all are replaced."""
@@ -89,34 +95,3 @@ class DeepSeekModel:
                 "X-Stainless-Raw-Response": "true",
             }
         )
-
-    def _refusal(self, error: openai.APIStatusError) -> Exception:
-        status = error.status_code
-        message = _STATUSES.get(status, f"The service answered HTTP {status}. Try again later.")
-        if status != 401 and isinstance(error.body, dict) and (said := error.body.get("message")):
-            message += f" It said: {shortened(one_line(str(said).replace(self._key, '***')), 200)}"
-        failure = SummaryFailed(message)
-        return (
-            Transient(failure, error.response.headers.get("Retry-After")) if status == 429 or status >= 500 else failure
-        )
-
-
-def _content(body: str, count_tokens: Callable[[int], None]) -> str:
-    blank = Transient(SummaryFailed("The model's reply was empty. Nothing was stored; try again."))
-    if not body.strip():  # a queued request gets blank lines, and may get nothing else
-        raise blank
-    try:
-        completion = json.loads(body)
-    except ValueError:
-        completion = None
-    match completion:
-        case {"usage": {"total_tokens": int(tokens)}} if 0 <= tokens < 2**31:
-            count_tokens(tokens)
-    match completion:
-        case {"choices": [{"finish_reason": str(ending)}, *_]} if ending != "stop":
-            raise SummaryFailed(_ENDINGS.get(ending, "The service stopped before the reply was whole. Try again."))
-        case {"choices": [{"message": {"content": str(content)}}, *_]} if content.strip():
-            return visible(content)
-        case {"choices": [{"message": dict()}, *_]}:
-            raise blank
-    raise SummaryFailed("The answer is not a chat completion. Check DEEPSEEK__BASE_URL, or try again.")

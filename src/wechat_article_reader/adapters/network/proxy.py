@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from ...core.domain.errors import InvalidSettings
+from ...core.domain.messages import tr
 
 _PORTS = {"http": 80, "https": 443, "socks5": 1080}
 _SPELLINGS = {"socks": "socks5", "socks5h": "socks5"}
@@ -18,9 +19,8 @@ class Proxy:
 
 
 def proxy_for(url: str) -> Proxy | None:
-    target, proxies = urlsplit(url), urllib.request.getproxies()
-    host = target.hostname or ""
-    stated = (proxies.get(target.scheme) or proxies.get("all") or proxies.get("socks") or "").strip(" \"'")
+    target = urlsplit(url)
+    host, stated = target.hostname or "", _stated(target.scheme).strip(" \"'")
     if not stated or is_loopback(host) or urllib.request.proxy_bypass(host):
         return None
     try:
@@ -31,9 +31,25 @@ def proxy_for(url: str) -> Proxy | None:
             raise ValueError
     except (ValueError, KeyError):
         # The value is not repeated: it may hold a password.
-        raise InvalidSettings("HTTPS_PROXY or ALL_PROXY must be an http://, https:// or socks5:// address.") from None
+        message = tr(
+            "The proxy in HTTPS_PROXY, ALL_PROXY or the system's settings must be an http://, https:// or socks5:// "
+            "address."
+        )
+        raise InvalidSettings(message) from None
     login = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
     return Proxy(f"{scheme}://{f'[{name}]' if ':' in name else name}:{port}", login)
+
+
+def _stated(scheme: str) -> str:
+    """A system's SOCKS proxy is read as SOCKS5, which Clash, v2rayN and Shadowsocks all speak, whatever Python says.
+
+    macOS gives `{"socks": "http://host:1080"}`, and Windows `{"socks": "socks://…", "https": "socks4://host:1080"}`.
+    """
+    proxies = urllib.request.getproxies()
+    stated = proxies.get(scheme) or proxies.get("all") or ""
+    if (socks := proxies.get("socks")) and (not stated or stated.startswith("socks4://")):
+        return f"socks5://{socks.split('://')[-1]}"
+    return stated
 
 
 def is_loopback(host: str) -> bool:
