@@ -4,15 +4,16 @@ import os
 import sys
 from pathlib import Path
 
-from ..core.domain.errors import InvalidFile, TooLarge
+from ..core.domain.errors import InvalidFile, ReaderError, TooLarge
 from ..core.domain.link import find_links
+from ..core.domain.messages import tr
 from ..core.domain.port_values import Progress
 from ..core.domain.results import Article
 from ..core.ingest.converting import MAX_SAVED_BYTES
 from ..core.read.library import looks_like_id
 from ..core.reader import Reader
+from ..core.wechat.page.saved import PAGE_SUFFIXES, Beside, pages_among
 
-PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
 MAX_LIST_BYTES = 16 * 2**20
 
 
@@ -31,8 +32,12 @@ def open_local(reader: Reader, source: str) -> Article:
         return reader.article(source)
     if path.suffix.lower() not in PAGE_SUFFIXES:
         if path.is_dir():
-            raise InvalidFile(f"{path} is a folder. `batch` takes one, if it holds .html or .mhtml files.")
-        raise InvalidFile(f"{path} is not an .html or .mhtml file. For a list of links, use `batch --from`.")
+            raise InvalidFile(
+                tr("{path} is a folder. `batch` takes one, if it holds .html or .mhtml files.", path=path)
+            )
+        raise InvalidFile(
+            tr("{path} is not an .html or .mhtml file. For a list of links, use `batch --from`.", path=path)
+        )
     return reader.import_page(_read(path, MAX_SAVED_BYTES))
 
 
@@ -49,25 +54,41 @@ def folder_of(source: str) -> Path | None:
 
 
 def expand_folders(sources: list[str]) -> list[str]:
-    """A folder stands for the saved pages in it. Subfolders hold the pages' own frames and pictures."""
+    """A folder stands for the saved pages in it and in its subfolders."""
     expanded = []
     for source in sources:
         pages = []
         if folder := folder_of(source):
-            pages = sorted(str(path) for path in folder.glob("[!.]*") if path.suffix.lower() in PAGE_SUFFIXES)
+            files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+            pages = [str(folder / page) for page in pages_among(file.relative_to(folder).as_posix() for file in files)]
         expanded += pages or [source]
     return expanded
 
 
 def read_list(name: str) -> str:
+    from charset_normalizer import from_bytes
+
     path = Path(os.path.expanduser(name))
     data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1) if name == "-" else _read(path, MAX_LIST_BYTES)
     if len(data) > MAX_LIST_BYTES:
-        raise TooLarge(f"The list has more than {MAX_LIST_BYTES:,} bytes. Split it.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InvalidFile(f'{name} is not text in UTF-8. Save it again as UTF-8 (in Excel: "CSV UTF-8").') from None
+        raise TooLarge(tr("The list has more than {limit:,} bytes. Split it.", limit=MAX_LIST_BYTES))
+    if (text := from_bytes(data).best()) is None:
+        raise InvalidFile(tr("{name} is not a text file. Save it as text or CSV.", name=name))
+    return str(text)
+
+
+def _beside(page: Path) -> Beside:
+    """Reads the files in a saved page's folder. Neither `..` nor a symbolic link leads out of it."""
+    folder = page.resolve().parent
+
+    def read(name: str) -> bytes | None:
+        try:
+            file = (folder / name).resolve()
+            return _read(file, MAX_SAVED_BYTES) if file.is_relative_to(folder) and file.is_file() else None
+        except (OSError, ValueError, RuntimeError, ReaderError):  # no such name can be, a loop of links, or too large
+            return None
+
+    return read
 
 
 def _path(source: str) -> Path | None:
@@ -86,7 +107,9 @@ def _path(source: str) -> Path | None:
 def _read(path: Path, limit: int) -> bytes:
     try:
         if path.stat().st_size > limit:
-            raise TooLarge(f"{path} has more than {limit:,} bytes, and was not read.")
+            raise TooLarge(tr("{path} has more than {limit:,} bytes, and was not read.", path=path, limit=limit))
         return path.read_bytes()
     except OSError as error:
-        raise InvalidFile(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+        raise InvalidFile(
+            tr("{path} cannot be read: {reason}. Check the path.", path=path, reason=error.strerror)
+        ) from None

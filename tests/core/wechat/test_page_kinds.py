@@ -80,6 +80,53 @@ def test_a_video_post_leaves_its_player_link_and_description(reader):
     assert reader.import_page(page).kind == "video_post"
 
 
+POST_TEXT = "第一条：今天播种。\n第二条：周末有雨。"
+FURNITURE = f'<div id="js_content"><img src="{image_url("avatar")}"><span>,</span><span>,</span></div>'
+
+
+def post(number, **data):
+    return current({"item_show_type": number, "content_noencode": POST_TEXT} | data, FURNITURE)
+
+
+def test_an_audio_post_gives_its_text_and_a_link_to_the_audio(reader):
+    page = post(7, voice_page_info={"voice_id": "MzA0=", "title": "早报"})
+    text, link = converted(page)[1].split("\n\n")
+    assert text == POST_TEXT.replace("\n", "  \n")
+    assert link == "【音频】[早报](https://res.wx.qq.com/voice/getvoice?mediaid=MzA0=)"
+    assert reader.import_page(page).kind == "audio_post"
+
+
+def test_a_recent_video_post_links_to_its_video():
+    assert "vid=wxv_2)" in converted(post(5, video_page_info={"video_id": "wxv_2"}))[1]
+
+
+@pytest.mark.parametrize("number", [6, 17, 99])
+def test_a_post_of_an_unknown_type_is_named_by_what_it_holds(reader, number):
+    assert converted(post(number))[1] == POST_TEXT.replace("\n", "  \n")
+    assert reader.import_page(post(number)).kind == "text_post"
+    assert (
+        reader.import_page(post(number, mid=2, picture_page_info_list=[{"cdn_url": image_url("a")}])).kind
+        == "image_post"
+    )
+
+
+def test_an_unknown_type_with_an_articles_body_is_an_article():
+    assert converted(article("<p><b>正文</b>如下。</p>", script="var item_show_type = '11';"))[1] == "**正文**如下。"
+
+
+def test_an_image_post_keeps_a_picture_that_an_archiver_moved_out_of_it():
+    page = f"""<div id="js_article"><div id="img_swiper"></div></div><img src="{image_url("a")}">
+    <div><img src="{image_url("avatar")}"><p id="js_image_desc">雨后。</p></div>"""
+    assert converted(page.encode())[1] == f"![]({image_url('a')})\n\n雨后。"
+
+
+@pytest.mark.parametrize("preview", ["", "<p>讲播种 &lt;上&gt;</p>"])
+def test_an_article_that_was_not_bought_has_its_teaser_once(preview):
+    body = f'<div id="js_content">{preview}<mp-pay-preview-filter></mp-pay-preview-filter></div>'
+    matter, text = converted(current({"pay_subscribe_info": {"desc": "讲播种 <上>"}}, body))
+    assert (text.replace("\\", ""), matter["notes"]) == ("讲播种 <上>", ["paid_preview"])
+
+
 def share_card(original):
     head = f"""<p id="js_share_notice"><script>x.innerHTML = "推荐语".replace(/a/,"")</script></p>
     <div id="js_share_author">原号</div>
@@ -132,6 +179,22 @@ def test_each_failure_page_has_its_code_and_is_not_cached(reader, page, code):
     assert reader.articles().total == 0
 
 
+@pytest.mark.parametrize(
+    ("page", "advice"),
+    [
+        (notice("此帐号已自主注销，内容无法查看"), "has been closed"),
+        (notice("内容无法查看", '<p class="weui-msg__desc">该账号已注销</p>'), "has been closed"),
+        (notice("根据作者隐私设置，无法查看该内容"), "private"),
+        (notice("该内容暂时无法查看"), "Try again later"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_only_a_passing_failure_advises_trying_again(page, advice):
+    with refused("article_unavailable", advice) as caught:
+        to_markdown(page)
+    assert ("again" in caught.value.message) == ("again" in advice)
+
+
 def test_a_migrated_account_gives_the_new_link():
     with refused("account_migrated", pages.LINK) as caught:
         to_markdown(notice("该公众号已迁移", f"<script>var transferTargetLink = '{pages.LINK}';</script>"))
@@ -149,6 +212,10 @@ def test_an_article_that_talks_about_failures_is_an_article():
         "<table><tr><td>甲</div>乙</td></tr></table>丙",
         "甲<!-- </div> -->乙<p title='</div>'>丙</p>",
         "甲<section><div>乙</section>丙",
+        "甲<object></div>乙</object>丙",
+        "甲<template></div></template>乙丙",
+        "甲<svg><foreignObject></div>乙</foreignObject></svg>丙",
+        "甲<svg><title/><foreignObject/></svg>乙丙",
     ],
 )
 def test_stray_tags_neither_end_the_body_early_nor_let_the_page_in(body):

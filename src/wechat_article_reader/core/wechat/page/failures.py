@@ -1,25 +1,40 @@
 """Name the reason why a page holds no article. WeChat answers 200 for all of these."""
 
+import re
+
 from ...domain import errors
 from ...domain.link import link_or_none
+from ...domain.messages import chain, tr
 from ...domain.text import one_line, shortened
 from .markup import find_element
 from .script_data import variable
 
-_SAVE_IT = "Open the link in a browser, save the page (Ctrl+S), and import that file with the CLI or the web page."
-VERIFY = f"WeChat asks for verification. {_SAVE_IT}"
-SLOW_DOWN = f"WeChat says that requests came too often. Wait an hour or more, or: {_SAVE_IT}"
+_SAVE_IT = tr("Open the link in a browser, save the page (Ctrl+S), and import that file.")
+VERIFY = chain(tr("WeChat asks for verification."), _SAVE_IT)
+SLOW_DOWN = chain(tr("WeChat says that requests came too often. Wait an hour or more, or:"), _SAVE_IT)
+_CLOSED = tr("The account has been closed, and its articles with it. Look for a repost.")
+_PRIVATE = tr("The author has made this article private, or shows it only to some readers. Ask the author for it.")
 
-# Words in the page's notice, in the order in which they are tried.
+# Words in the page's notice, in the order in which they are tried: 此内容因违规无法查看 is blocked, not unavailable.
 _NOTICES: tuple[tuple[str, type[errors.ReaderError], str], ...] = (
-    ("删除 deleted", errors.ArticleDeleted, "The publisher has deleted this article. Look for a repost."),
-    ("迁移 migrated", errors.AccountMigrated, "The account has moved. Use the article's new link."),
-    ("违规 屏蔽 投诉 violat blocked", errors.ArticleBlocked, "WeChat has blocked it. Look for a repost."),
-    ("过期 expired", errors.LinkExpired, "This temporary link has expired. Copy the permanent link in WeChat."),
-    ("参数错误 parameter", errors.LinkRejected, "WeChat rejects the link. Copy it again whole, and put it in quotes."),
-    ("频繁 frequent", errors.RateLimited, SLOW_DOWN),
-    ("环境异常 验证 verif", errors.VerificationRequired, VERIFY),
-    ("无法查看 注销 unavailable", errors.ArticleUnavailable, "WeChat cannot show this article now. Try again later."),
+    ("注销|冻结|停止使用|deregist|cancel|closed", errors.ArticleUnavailable, _CLOSED),
+    ("删除|deleted", errors.ArticleDeleted, tr("The publisher has deleted this article. Look for a repost.")),
+    ("迁移|migrated", errors.AccountMigrated, tr("The account has moved. Use the article's new link.")),
+    ("违规|屏蔽|投诉|violat|blocked", errors.ArticleBlocked, tr("WeChat has blocked this article. Look for a repost.")),
+    ("隐私|私密|可见|权限|priva|visible", errors.ArticleUnavailable, _PRIVATE),
+    ("过期|expired", errors.LinkExpired, tr("This temporary link has expired. Copy the permanent link in WeChat.")),
+    (
+        "参数错误|parameter",
+        errors.LinkRejected,
+        tr("WeChat rejects the link. Part of it may be missing: copy it again whole."),
+    ),
+    ("频繁|frequent", errors.RateLimited, SLOW_DOWN),
+    ("环境异常|验证|verif", errors.VerificationRequired, VERIFY),
+    (
+        "暂时|稍后|系统|temporar|later",
+        errors.ArticleUnavailable,
+        tr("WeChat cannot show this article now. Try again later."),
+    ),
 )
 _MAX_NOTICE_CHARS = 200
 
@@ -32,20 +47,24 @@ def name_failure(page: bytes) -> errors.ReaderError:
     if "secitptpage/verify" in template:
         return errors.VerificationRequired(VERIFY)
     if moved := link_or_none(variable(page, "transferTargetLink")):
-        recovery = errors.next_call("ingest_article", url=moved.url)
-        return errors.AccountMigrated(f"The account has moved. The article is now at {moved.url}", recovery)
-    for words, error, message in _NOTICES:
-        if any(word in title.lower() for word in words.split()):
-            return error(f"{message} The page says: {notice}")
+        message = tr("The account has moved. The article is now at {url}", url=moved.url)
+        return errors.AccountMigrated(message, errors.next_call("ingest_article", url=moved.url))
+    # The title may say only 内容无法查看, and leave the cause to the smaller words below it.
+    for said in (title, notice) if title else ():
+        for words, error, advice in _NOTICES:
+            if re.search(words, said, re.IGNORECASE):
+                return error(chain(advice, tr("The page says: {notice}", notice=notice)))
     if "访问过于频繁".encode() in page and not template:
         return errors.RateLimited(SLOW_DOWN)
     if "pages/album" in template:
-        return errors.NotAnArticle("This is a collection of articles. Open one of them and use its link.")
+        return errors.NotAnArticle(tr("This is an album, not an article. Open one of its articles and use that link."))
     if title:
-        return errors.ArticleUnavailable(f"WeChat shows a notice instead of the article: {notice}")
+        return errors.ArticleUnavailable(tr("WeChat shows a notice instead of the article: {notice}", notice=notice))
     return errors.NotAnArticle(
-        "The page holds no WeChat article. Open the article itself, and use its link or save it from the browser "
-        "(a saved page must stay in UTF-8)."
+        tr(
+            "The page holds no WeChat article. Open the article itself, and use its link or save it from the browser "
+            "(a saved page must stay in UTF-8)."
+        )
     )
 
 

@@ -17,7 +17,7 @@ _MAX_FALSE_HITS = 200
 _NAME = re.compile(rb"<([^\s/>]*)")
 _SCRIPT_END = re.compile(rb"</(?i:script)|\Z")
 # A comment, or an element such as `<script>` with all its text. A drawing's `<title/>` has none.
-_NO_TAGS = b"|".join(
+NO_TAGS = b"|".join(
     [COMMENT, *(rb"(?i:%b(?=[\s/>])%b(?<!/)>.*?(?:</%b[^>]*+>|\Z))" % (name, ATTRIBUTES, name) for name in RAW_TEXT)]
 )
 _OWN_SCOPES = (b"table", b"object", b"template", b"marquee", b"applet", b"foreignobject", b"desc", b"math")
@@ -71,7 +71,7 @@ def element_end(page: bytes, start: int) -> int | None:
     """Where the element that opens at `start` ends, or None if it never does."""
     root = next(_NAME.finditer(page, start))[1].lower()
     if root in VOID or root in RAW_TEXT:
-        found = re.compile(rb"<(?:%b|%b>)" % (_NO_TAGS, ATTRIBUTES), re.DOTALL).match(page, start)
+        found = re.compile(rb"<(?:%b|%b>)" % (NO_TAGS, ATTRIBUTES), re.DOTALL).match(page, start)
         return found.end() if found and (root in VOID or b"</" in found[0][-12:]) else None
     return next((end for end, depth in depths(page, start, root) if not depth), None)
 
@@ -102,5 +102,5 @@ def _opening(attribute: str) -> re.Pattern[bytes]:
 def _next_tag(name: bytes) -> re.Pattern[bytes]:
     """Matches up to the next tag of this name or of a scope, passing over all others in one step."""
     wanted = rb"(?i:%b)(?=[\s/>])" % b"|".join([re.escape(name), *_OWN_SCOPES])
-    other = rb"%b|(?!/?%b)(?:/?[a-zA-Z]%b)?" % (_NO_TAGS, wanted, ATTRIBUTES)
+    other = rb"%b|(?!/?%b)(?:/?[a-zA-Z]%b)?" % (NO_TAGS, wanted, ATTRIBUTES)
     return re.compile(rb"(?:[^<]*+<(?:%b))*+[^<]*+<(/?)(%b)(%b)>" % (other, wanted, ATTRIBUTES), re.DOTALL)

@@ -1,20 +1,22 @@
-"""Unpack a page that a browser saved as one MHTML file."""
+"""Unpack what a browser or an archiver saved: the page, where it came from, and the pictures that came with it."""
 
-import email
+import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
-from ...domain.errors import InvalidFile, TooLarge
 from ...domain.image_address import image_address
+from .saved_pictures import take_pictures
 
 Beside = Callable[[str], bytes | None]
 """Gives the file at a path relative to a saved page, such as `标题_files/640`, if it lies in that page's folder."""
 
-MAX_PARTS = 5_000
+PAGE_SUFFIXES = (".html", ".htm", ".mhtml", ".mht")
 
-_HEADERS = re.compile(rb"(?:[\w-]+:.*\s+)*?content-type:\s*multipart/related", re.IGNORECASE)
-_SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(\S+)")
+# Chrome writes `<!-- saved from url=(0049)https://… -->`, and SingleFile a comment with the line ` url: https://…`.
+_SAVED_FROM = re.compile(rb"(?:<!-- saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<")
 _HEAD_BYTES = 8_000
 
 
@@ -24,33 +26,48 @@ class SavedPage:
     address: str = ""
     """Where the browser says that the page came from."""
     images: dict[str, bytes] = field(default_factory=dict)
-
-
-def is_mhtml(data: bytes) -> bool:
-    return _HEADERS.match(data[:_HEAD_BYTES].lstrip(b"\xef\xbb\xbf \r\n")) is not None
+    """By the address that `image_address` gives for the picture in `html`."""
 
 
 def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
     """The page inside a saved file. A plain HTML file is its own page."""
-    if not is_mhtml(data):
-        comment = _SAVED_FROM.search(data, 0, _HEAD_BYTES)
-        return SavedPage(data, comment[1].decode(errors="replace") if comment else "")
-    if data.count(b"\n--") > MAX_PARTS:
-        raise TooLarge(f"The MHTML file has more than {MAX_PARTS:,} parts, far beyond any real article.")
-    try:
-        parts = list(email.message_from_bytes(data.lstrip(b"\xef\xbb\xbf \r\n")).walk())
-    except RecursionError:
-        raise TooLarge("The MHTML file's parts are nested far deeper than a browser writes them.") from None
-    page: tuple[bytes, str] | None = None
-    images = {}
-    for part in parts:
-        payload, location = part.get_payload(decode=True), str(part.get("Content-Location", ""))
-        if not isinstance(payload, bytes):
-            continue
-        if part.get_content_type() == "text/html":
-            page = page or (payload, location)  # later ones are frames
-        elif part.get_content_maintype() == "image" and (address := image_address(location)):
-            images[address] = payload
-    if page is None:
-        raise InvalidFile("The MHTML file holds no page. Save the article from the browser again.")
-    return SavedPage(*page, images)
+    if not _MARKUP.match(data):
+        from .mhtml import read_mhtml
+
+        if archive := read_mhtml(data):
+            page, address, parts = archive
+            page, images = take_pictures(page, parts.get)
+            by_location = {url: part for location, part in parts.items() if (url := image_address(location))}
+            return SavedPage(page, address, by_location | images)
+    comment = _SAVED_FROM.search(data, 0, _HEAD_BYTES)
+    address = comment[1].decode(errors="replace").replace("%2D", "-") if comment else ""  # no comment may hold `--`
+    page, images = take_pictures(data, (lambda source: _file(source, beside)) if beside else None)
+    return SavedPage(page, address, images)
+
+
+def pages_among(paths: Iterable[str]) -> list[str]:
+    """The saved pages among a folder's relative paths, without hidden files and the frames in a page's `_files`."""
+    pages = sorted(path for path in paths if path.lower().endswith(PAGE_SUFFIXES) and "/." not in f"/{path}")
+    folders = {posixpath.dirname(path) for path in pages}
+
+    def is_frame(path: str) -> bool:
+        names = path.split("/")[:-1]
+        return any(
+            name.endswith(("_files", ".files")) and "/".join(names[:n]) in folders for n, name in enumerate(names)
+        )
+
+    return [path for path in pages if not is_frame(path)]
+
+
+def beside_among(files: Mapping[str, bytes], page: str) -> Beside:
+    """For a page that was handed over with its folder, as relative paths and their contents."""
+    return lambda path: files.get(posixpath.join(posixpath.dirname(page), path))
+
+
+def _file(source: str, beside: Beside) -> bytes | None:
+    """Some savers escape a path as an address (`a%20b_files/640?x=1`), and some write it as it is."""
+    for written in (unquote(re.split("[?#]", source)[0]), source):
+        path = posixpath.normpath(written.replace("\\", "/"))
+        if not re.match(r"/|\.\.(?:/|$)|\w+:[/\w]", path) and (data := beside(path)):
+            return data
+    return None

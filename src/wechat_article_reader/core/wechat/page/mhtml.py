@@ -1,0 +1,45 @@
+"""Read the one file in which a browser saves a page with its pictures: a MIME message."""
+
+import email
+import re
+from email.message import Message
+from email.parser import BytesHeaderParser
+
+from ...domain.errors import InvalidFile, TooLarge
+from ...domain.messages import tr
+from .ending import CutOff
+
+MAX_PARTS = 5_000
+# A browser writes one level. The parser looks at each line once for every level.
+MAX_LEVELS = 20
+
+_LEVEL = re.compile(rb"\n(?i:content-type:\s*+(?:multipart|message)/)")
+_HEAD_BYTES = 64_000
+
+
+def read_mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes]] | None:
+    """The page, its address, and the other parts by the address that the page uses. None if the data is no message."""
+    data = data.lstrip(b"\xef\xbb\xbf \t\r\n")
+    head = BytesHeaderParser().parsebytes(data[:_HEAD_BYTES])
+    if not any(name in head for name in ("From", "MIME-Version", "Content-Type")):
+        return None
+    if (
+        data.count(f"\n--{head.get_boundary()}".encode(errors="replace")) > MAX_PARTS
+        or len(_LEVEL.findall(data)) > MAX_LEVELS
+    ):
+        raise TooLarge(tr("The MHTML file has far more parts than a browser writes for an article. It was not read."))
+    message = email.message_from_bytes(data)
+    if not message.get_payload() or any("Boundary" in type(defect).__name__ for defect in message.defects):
+        raise CutOff
+    parts = [(part, body) for part in message.walk() if isinstance(body := part.get_payload(decode=True), bytes)]
+    # Any later page is a frame.
+    if not (page := next((each for each in parts if each[0].get_content_type() == "text/html"), None)):
+        raise InvalidFile(tr("The MHTML file holds no page. Save the article from the browser again."))
+    files = {name: body for part, body in parts if part.get_content_maintype() != "text" for name in _names(part)}
+    return page[1], _names(page[0])[0], files
+
+
+def _names(part: Message) -> tuple[str, str]:
+    """A page refers to a part by its address, or as `cid:` and its id."""
+    location, content_id = ("".join(str(part.get(name, "")).split()) for name in ("Content-Location", "Content-ID"))
+    return location, "cid:" + content_id.strip("<>")
