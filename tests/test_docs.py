@@ -12,7 +12,6 @@ import pytest
 from tests.support import surface
 from tests.support.running import PREFIX, ROOT
 from wechat_article_reader import Reader, results
-from wechat_article_reader.web.pages import words
 from wechat_article_reader.web.statuses import STATUSES
 
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
@@ -75,13 +74,6 @@ def test_routes_and_methods():
 def test_every_field_of_a_result(result):
     documented = re.findall(r"`(\w+)", text("docs/results.md") + text("docs/summaries.md"))
     assert {field.name for field in dataclasses.fields(result)} <= set(documented)
-
-
-def test_the_web_page_has_its_words_in_both_languages():
-    english, chinese = words("en"), words("zh")
-    assert (english.keys(), english["script"].keys()) == (chinese.keys(), chinese["script"].keys())
-    assert chinese["notes"].keys() == table("results", "Note").keys()
-    assert chinese["script"]["errors"].keys() <= surface.ERRORS.keys()
 
 
 def test_the_python_example_runs(capsys):

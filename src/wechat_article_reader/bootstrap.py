@@ -1,12 +1,14 @@
 """The one place that wires settings and adapters into a Reader."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import partial
 from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar, cast
 
 from .adapters.files import DiskFiles
-from .adapters.network.pacing import Pacer
+from .adapters.formats import FORMATS
 from .adapters.sqlite.article_store import Articles
 from .adapters.sqlite.database import Database
 from .adapters.sqlite.export_store import Exports
@@ -14,23 +16,47 @@ from .adapters.sqlite.image_store import Images
 from .adapters.sqlite.summary_store import Summaries
 from .adapters.sqlite.usage_store import UsageLog
 from .core import ports
-from .core.ingest.pipeline import PageLimits
+from .core.ingest.arrival import PageLimits
 from .core.reader import Reader
 from .core.summary.service import SummaryService
-from .settings import Settings, load_settings, settings_file
+from .settings import DeepSeek, Scraper, Settings, load_settings, settings_file
+
+T = TypeVar("T")
 
 
 @contextmanager
 def open_reader(*, env_file: str | Path | None = None, settings: Settings | None = None) -> Iterator[Reader]:
     """Open the cache, with the given settings or else those of the environment and the settings file."""
     settings = settings or load_settings(settings_file(env_file))
-    scraper, deepseek = settings.scraper, settings.deepseek
-    limits = PageLimits(scraper.max_response_bytes, scraper.max_content_chars)
-    service = SummaryService(
-        deepseek.base_url, deepseek.model, bool(deepseek.api_key), deepseek.max_input_chars, deepseek.daily_call_limit
-    )
+    limits = PageLimits(settings.scraper.max_response_bytes, settings.scraper.max_content_chars)
     with closing(Database(settings.database)) as database:
-        yield Reader(_Adapters(settings, database), limits, service, settings.export.default_output_dir.absolute())
+        adapters = ports.Ports(
+            articles=Articles(database),
+            images=Images(database),
+            exports=Exports(database),
+            summaries=Summaries(database),
+            usage=UsageLog(database),
+            fetcher=_on_first_use(partial(_fetcher, settings.scraper)),
+            files=DiskFiles(),
+            pixels=_on_first_use(_pixels),
+            html=_on_first_use(_html),
+            formats=FORMATS,
+        )
+        yield Reader(
+            adapters, limits, _summary_service(settings.deepseek), settings.export.default_output_dir.absolute()
+        )
+
+
+def use_summary_settings(reader: Reader, deepseek: DeepSeek) -> None:
+    """Later summaries go to this service, with no restart."""
+    reader.summary_service = _summary_service(deepseek)
+
+
+def save_settings(file: Path, values: Mapping[str, str]) -> None:
+    """Set these variables in a settings file, which only its owner may then read."""
+    from .adapters.settings_file import write_settings
+
+    write_settings(file, values)
 
 
 def proxy_in_use(url: str) -> str | None:
@@ -40,43 +66,47 @@ def proxy_in_use(url: str) -> str | None:
     return proxy.address if (proxy := proxy_for(url)) else None
 
 
-class _Adapters:
-    def __init__(self, settings: Settings, database: Database) -> None:
-        self._settings = settings
-        self._pacer = Pacer(settings.scraper.min_request_interval_seconds)
-        self.articles = Articles(database)
-        self.images = Images(database)
-        self.exports = Exports(database)
-        self.summaries = Summaries(database)
-        self.usage = UsageLog(database)
-        self.files = DiskFiles()
+def _summary_service(deepseek: DeepSeek) -> SummaryService:
+    limits = deepseek.max_input_chars, deepseek.daily_call_limit
+    client = _on_first_use(partial(_model, deepseek))
+    return SummaryService(deepseek.base_url, deepseek.model, bool(deepseek.api_key), *limits, client)
 
-    @cached_property
-    def fetcher(self) -> ports.Fetcher:
-        from .adapters.network.fetcher import HttpFetcher
 
-        scraper = self._settings.scraper
-        return HttpFetcher(
-            scraper.user_agent, scraper.timeout, scraper.max_retries, scraper.max_response_bytes, self._pacer
-        )
+def _fetcher(scraper: Scraper) -> ports.Fetcher:
+    from .adapters.network.fetcher import HttpFetcher
+    from .adapters.network.pacing import Pacer
 
-    @cached_property
-    def pixels(self) -> ports.Pixels:
-        from .adapters.pixels import PillowPixels
+    pacer = Pacer(scraper.min_request_interval_seconds)
+    return HttpFetcher(scraper.user_agent, scraper.timeout, scraper.max_retries, scraper.max_response_bytes, pacer)
 
-        return PillowPixels()
 
-    @cached_property
-    def html(self) -> ports.Html:
-        from .adapters.html.rendering import HtmlRenderer
+def _pixels() -> ports.Pixels:
+    from .adapters.pixels import PillowPixels
 
-        return HtmlRenderer()
+    return PillowPixels()
 
-    @cached_property
-    def model(self) -> ports.Model:
-        from .adapters.network.deepseek import DeepSeekModel
 
-        deepseek = self._settings.deepseek
-        return DeepSeekModel(
-            deepseek.base_url, deepseek.api_key.get_secret_value(), deepseek.model, deepseek.total_timeout
-        )
+def _html() -> ports.Html:
+    from .adapters.html.rendering import HtmlRenderer
+
+    return HtmlRenderer()
+
+
+def _model(deepseek: DeepSeek) -> ports.Model:
+    from .adapters.network.deepseek import DeepSeekModel
+
+    return DeepSeekModel(deepseek.base_url, deepseek.api_key.get_secret_value(), deepseek.model, deepseek.total_timeout)
+
+
+def _on_first_use(build: Callable[[], T]) -> T:
+    """A stand-in that builds a heavy adapter when it is first called, so that a command imports only what it needs."""
+    built: list[T] = []
+    lock = Lock()
+
+    class Waiting:
+        def __getattr__(self, name: str) -> Any:
+            with lock:
+                built[:] = built or [build()]
+            return getattr(built[0], name)
+
+    return cast(T, Waiting())

@@ -9,7 +9,7 @@ from tests.core.wechat.test_page_kinds import share_card
 from tests.support import fixtures, pages
 from wechat_article_reader import ReaderError, to_markdown
 from wechat_article_reader.core.domain.link import parse_link
-from wechat_article_reader.core.ingest.converting import read_arrival
+from wechat_article_reader.core.ingest.arrival import read_arrival
 from wechat_article_reader.core.projection.blocks import Projection
 from wechat_article_reader.core.projection.sections import Outline
 
@@ -66,6 +66,6 @@ def test_a_mangled_page_is_refused_or_converted(page):
 @given(mutated(BODIES, MARKUP))
 def test_a_mangled_body_is_refused_or_projected(body):
     with suppress(ReaderError):
-        projection = Projection(read_arrival(pages.article(body.decode(errors="ignore")), [])[1])
+        projection = Projection(read_arrival(pages.article(body.decode(errors="ignore"))).content.document)
         assert all(len(block.with_images.encode().decode()) <= 4_000 for block in projection.blocks)
         assert all(section.start_cursor < section.end_cursor for section in Outline(projection).sections)

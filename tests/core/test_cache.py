@@ -45,7 +45,13 @@ def test_a_revision_changes_with_the_content_and_not_with_tokens_or_styling(read
         return reader.import_page(article(body, **options)).revision
 
     first = revision("正文" + img("a"))
-    assert revision(f'<b>正文</b><img src="{image_url("a")}&tp=webp&wxfrom=5">', script="var token = 'x';") == first
+    assert (
+        revision(
+            f'<span style="color:red">正文</span><img src="{image_url("a")}&tp=webp&wxfrom=5">',
+            script="var token = 'x';",
+        )
+        == first
+    )
     changed = [
         revision("正文" + img("b")),
         revision("正文" + img("a"), title="改"),

@@ -14,10 +14,7 @@ from tests.support.rendering import render, squeezed
 from tests.support.running import DEEPSEEK, refused, run, run_json, saved, start
 from tests.support.stand_in import drip, reply, reset
 from wechat_article_reader import open_reader
-from wechat_article_reader.core.ingest.converting import read_arrival
-from wechat_article_reader.core.projection.blocks import Projection
-from wechat_article_reader.core.projection.sections import Outline
-from wechat_article_reader.core.read.library import Content
+from wechat_article_reader.core.ingest.arrival import read_arrival
 from wechat_article_reader.core.summary.evidence import SummaryInput
 
 KEY = "sk-never-shown"
@@ -176,8 +173,9 @@ def test_fetch_survives_a_failed_summary_and_only_with_summary_puts_one_in_the_f
 @given(documents.bodies, documents.words, st.data())
 def test_any_passage_of_the_input_is_found_and_shown_by_the_blocks_at_its_cursors(body, words, data):
     long = "".join(f"{n}<b>{html.escape(words)}😀</b>。" for n in range(500))  # a paragraph that is split
-    projection = Projection(read_arrival(article(f"{body}<p>{long}</p>"), [])[1])
-    source = SummaryInput(Content(projection, Outline(projection), []))
+    content = read_arrival(article(f"{body}<p>{long}</p>")).content
+    projection = content.projection
+    source = SummaryInput(content)
     seam = source.text.rindex(projection.blocks[-1].text)
     begin = data.draw(st.integers(0, 60) | st.integers(seam - 12, seam))
     quote = source.text[begin : begin + data.draw(st.integers(6, 60))].strip()

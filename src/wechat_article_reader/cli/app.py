@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-from . import cache, fetching, machine, reading, servers
+from . import cache, exporting, fetching, machine, reading, servers
 from .output import PROGRAM, reporting_errors
 
 __all__ = ["PROGRAM", "app"]
@@ -51,7 +51,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "batch": fetching.batch,
     "read": reading.read,
     "info": reading.info,
-    "export": reading.export,
+    "diff": reading.diff,
+    "export": exporting.export,
     "summarize": reading.summarize,
     "list": cache.list_articles,
     "delete": cache.delete,

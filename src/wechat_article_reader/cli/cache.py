@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from ..core.domain.errors import InvalidArgument
+from ..core.domain.messages import chain, tr, tr_n
+from ..core.domain.results import CacheSize, Deletion
 from . import options
 from .output import notice, say, say_json, say_table
 
 
 def list_articles(
     context: typer.Context,
-    words: Annotated[
-        str, typer.Option("--filter", metavar="WORDS", help="Words in the title, account or author.")
-    ] = "",
+    words: options.Filter = "",
     limit: Annotated[int, typer.Option(help="How many to list.")] = 50,
     offset: Annotated[int, typer.Option(help="How many to skip.")] = 0,
     as_json: options.AsJson = False,
@@ -30,13 +30,20 @@ def list_articles(
     if as_json:
         return say_json(listing.as_json())
     rows = [
-        (item.article_id[:8], item.published and item.published[:10], item.account, item.title)
+        (
+            item.article_id[:8],
+            item.published and item.published[:10],
+            item.account,
+            chain(item.title or "", tr("[gone]") if item.gone else ""),
+        )
         for item in listing.items
     ]
     if rows:
-        say_table(("ID", "PUBLISHED", "ACCOUNT", "TITLE"), rows)
-    more = f" Next: --offset {offset + limit}" if offset + limit < listing.total else ""
-    return notice(f"{len(rows)} of {listing.total} article(s).{more}")
+        say_table(("ID", tr("PUBLISHED"), tr("ACCOUNT"), tr("TITLE")), rows)
+    more = tr("Next: --offset {offset}", offset=offset + limit) if offset + limit < listing.total else ""
+    return notice(
+        chain(tr_n("{shown} of {count} article.", "{shown} of {count} articles.", listing.total, shown=len(rows)), more)
+    )
 
 
 def delete(
@@ -54,17 +61,15 @@ def delete(
     """
     with options.opened_reader(context) as reader:
         result = reader.delete(article_id, dry_run=True)
-        what = (
-            f"{result.title} ({result.article_id}): {result.revisions} revision(s), "
-            f"{result.summaries} summary(ies), {result.images} image(s)"
-        )
+        what = chain(f"{result.title} ({result.article_id})", _parts(result), separator=": ")
         if not dry_run:
             if not yes:
-                notice(f"Delete {what}? [y/N]")
+                notice(tr("Delete {what}? [y/N]", what=what))
                 if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-                    raise InvalidArgument("Nothing was deleted. Answer y, or add --yes.")
+                    raise InvalidArgument(tr("Nothing was deleted. Answer y, or add --yes."))
             result = reader.delete(result.article_id)
-    say_json(result.as_json()) if as_json else say(f"{'Deleted' if result.deleted else 'Would delete'} {what}")
+    words = tr("Deleted {what}", what=what) if result.deleted else tr("Would delete {what}", what=what)
+    say_json(result.as_json()) if as_json else say(words)
 
 
 def report(
@@ -83,15 +88,27 @@ def report(
     if as_json:
         return say_json(result.as_json())
     size = result.cache
+    articles = tr_n("{count} article", "{count} articles", size.articles)
     say(
-        f"Cache: {size.articles} article(s), {size.revisions} revision(s), {size.images} image(s), "
-        f"{size.summaries} summary(ies), {size.bytes / 2**20:.1f} MiB\n\nLast {days} day(s):"
+        tr("Cache: {contents}", contents=chain(articles, _parts(size), f"{size.bytes / 2**20:.1f} MiB", separator=", "))
     )
+    say(chain("\n", tr_n("Last {count} day:", "Last {count} days:", days), separator=""))
     rows = [
         (
             *(each.operation, each.count, each.cache_hits, each.retries, each.p50_ms, each.p95_ms, each.tokens),
-            ", ".join(f"{code} {count}" for code, count in each.failures.items()) or "none",
+            ", ".join(f"{code} {count}" for code, count in each.failures.items()) or tr("none"),
         )
         for each in result.operations
     ]
-    return say_table(("OPERATION", "COUNT", "CACHED", "RETRIES", "P50 MS", "P95 MS", "TOKENS", "FAILURES"), rows)
+    return say_table(
+        (tr("OPERATION"), tr("COUNT"), tr("CACHED"), tr("RETRIES"), "P50 MS", "P95 MS", "TOKENS", tr("FAILURES")), rows
+    )
+
+
+def _parts(counts: CacheSize | Deletion) -> str:
+    return chain(
+        tr_n("{count} revision", "{count} revisions", counts.revisions),
+        tr_n("{count} summary", "{count} summaries", counts.summaries),
+        tr_n("{count} image", "{count} images", counts.images),
+        separator=", ",
+    )

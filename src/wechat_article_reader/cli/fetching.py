@@ -1,11 +1,11 @@
 """The commands that bring articles in: `fetch` and `batch`."""
 
-from collections import Counter
 from typing import Annotated
 
 import typer
 
-from ..core.domain.errors import InvalidArgument, InvalidFile, ReaderError
+from ..core.domain.errors import GONE, InvalidArgument, ReaderError
+from ..core.domain.messages import chain, local, tr
 from . import options
 from .output import notice, progress_bar, say, say_json
 
@@ -18,6 +18,9 @@ def fetch(
     output: options.Output = None,
     images: options.Images = False,
     download_images: options.DownloadImages = False,
+    local_images: options.LocalImages = False,
+    embed_images: options.EmbedImages = False,
+    no_images: options.NoImages = False,
     force: options.Force = False,
     no_summary: Annotated[bool, typer.Option("--no-summary", help="Do not summarise although a key is set.")] = False,
     with_summary: options.WithSummary = False,
@@ -28,20 +31,20 @@ def fetch(
     \b
     Examples:
       wechat-article-reader fetch "https://mp.weixin.qq.com/s/..." --export markdown --images
-      wechat-article-reader fetch saved.html --output notes --images --download-images
+      wechat-article-reader fetch saved.html --output notes --local-images
     """
-    from ..core.ingest.batch import Batch
-    from .jobs import ExportJob, fetch_one, image_notices
+    from .inputs import batch_of
+    from .jobs import ExportJob, finish
     from .views import show_article, show_notes, show_summary
 
-    if no_summary and with_summary:
-        raise typer.BadParameter("--with-summary contradicts --no-summary.")
-    if as_json and output == "-":
-        raise typer.BadParameter("--json and --output - cannot share stdout.")
-    job = ExportJob(export, output, images, download_images, force, with_summary)
+    options.require_consistent(output, as_json, with_summary, no_summary)
+    job = ExportJob(
+        export, output, images, download_images, local_images, embed_images, no_images, force, with_summary, False
+    )
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        summarize = reader.summary_service.has_key and not no_summary
-        outcome = fetch_one(reader, Batch(reader), source, refresh, summarize, job, progress)
+        job.require_possible(reader)
+        article = batch_of(reader).open(source, refresh=refresh, progress=progress)
+        outcome = finish(reader, article, reader.summary_service.has_key and not no_summary, job, progress)
     if as_json:
         say_json(outcome.as_json())
     elif output != "-":
@@ -52,24 +55,26 @@ def fetch(
             say("")
             show_summary(outcome.summary)
         show_notes([note for note in outcome.article.content_notes if note.code != "images_not_read"])
-    for line in image_notices(job, outcome.article.image_count, outcome.export):
+    for line in job.notices(article, outcome.export):
         notice(line)
     if outcome.summary_error:
-        notice(f"{outcome.summary_error} (The article itself is cached.)")
+        notice(chain(str(outcome.summary_error), tr("(The article itself is cached.)")))
 
 
 def batch(
     context: typer.Context,
-    sources: Annotated[list[str] | None, typer.Argument(help="Links, saved pages, or folders of saved pages.")] = None,
-    from_file: Annotated[
-        str | None, typer.Option("--from", metavar="FILE", help="A list, chat or CSV with links; - for stdin.")
-    ] = None,
+    sources: Annotated[list[str] | None, typer.Argument(help="Links, albums, saved pages, or folders of them.")] = None,
+    from_file: options.FromFile = None,
+    album: options.Albums = False,
     summary: Annotated[bool, typer.Option("--summary", help="Summarise each article.")] = False,
     refresh: options.Refresh = False,
     export: options.ExportAs = None,
     output: options.Output = None,
     images: options.Images = False,
     download_images: options.DownloadImages = False,
+    local_images: options.LocalImages = False,
+    embed_images: options.EmbedImages = False,
+    no_images: options.NoImages = False,
     force: options.Force = False,
     with_summary: options.WithSummary = False,
     as_json: options.AsJson = False,
@@ -81,63 +86,42 @@ def batch(
       wechat-article-reader batch --from links.csv --export markdown --output notes
       wechat-article-reader batch saved-pages --export markdown --images --json
     """
-    from ..core.ingest.batch import Batch
-    from .jobs import ExportJob, fetch_one, image_notices
+    from .counting import counted
+    from .inputs import batch_of, may_be_many, named_sources
+    from .jobs import ExportJob, finish
+    from .views import MARKS
 
     if not sources and from_file is None:
-        raise typer.BadParameter("Give links or saved pages, or --from FILE.")
-    inputs = _inputs(sources or [], from_file)
-    if output == "-" or (len(inputs) > 1 and (output or "").lower().endswith((".md", ".html"))):
-        raise InvalidArgument("In a batch --output must be a folder: the articles would replace each other.")
-    job = ExportJob(export, output, images, download_images, force, with_summary)
-    done, failures, notices = 0, Counter[str](), dict[str, None]()
-    try:
-        with options.opened_reader(context) as reader, progress_bar(len(inputs)) as bar:
-            links = Batch(reader)
-
-            def progress(_done: int, _total: int, message: str) -> None:
-                bar(done + failures.total(), len(inputs), message)
-
-            for source in inputs:
-                progress(0, 0, "Reading")
+        raise typer.BadParameter(local(tr("Give links or saved pages, or --from FILE.")))
+    inputs = named_sources(sources or [], from_file)
+    job = ExportJob(
+        export, output, images, download_images, local_images, embed_images, no_images, force, with_summary, False
+    )
+    with options.opened_reader(context) as reader:
+        job.require_possible(reader)
+        if output == "-" or (reader.file_format(output or "") and (album or may_be_many(inputs))):
+            raise InvalidArgument(tr("In a batch --output must be a folder: the articles would replace each other."))
+        run = batch_of(reader)
+        with counted(run, as_json) as counts, progress_bar(len(inputs)) as bar:
+            for source, article in run.run(inputs, refresh=refresh, albums=album, progress=bar):
                 try:
-                    outcome = fetch_one(reader, links, source, refresh, summary, job, progress)
+                    if isinstance(article, ReaderError):
+                        raise article
+                    outcome = finish(
+                        reader, article, summary, job, lambda _, __, words: bar(run.done, run.total, words)
+                    )
                 except ReaderError as error:
-                    failures[error.code] += 1
-                    say_json({"input": source, "error": error.as_json()}) if as_json else notice(f"{error} [{source}]")
+                    gone = refresh and isinstance(error, GONE)
+                    counts.marks.update(["gone"] * gone)
+                    counts.fail(source, error, MARKS["gone"] if gone else "")
                     continue
-                done += 1
-                article = outcome.article
-                notices |= dict.fromkeys(image_notices(job, article.image_count, outcome.export))
+                counts.done += 1
+                counts.marks.update([article.status] * refresh)
+                counts.notices |= dict.fromkeys(job.notices(article, outcome.export))
                 if as_json:
                     say_json({"input": source, **outcome.as_json()})
                 else:
-                    say(f"{article.article_id[:8]}  {outcome.export.path if outcome.export else article.title}")
+                    name = outcome.export.path if outcome.export else article.title or ""
+                    say(chain(article.article_id[:8], MARKS[article.status] if refresh else "", name, separator="  "))
                 if outcome.summary_error:
-                    notice(f"{outcome.summary_error} [{source}]")
-    finally:
-        left = len(inputs) - done - failures.total()
-        causes = ", ".join(f"{code} {count}" for code, count in failures.most_common())
-        for line in notices:
-            notice(line)
-        counts = f"{done} done, {failures.total()} failed" + f" ({causes})" * bool(causes)
-        notice(counts + f", {left} not reached" * bool(left) + ".")
-    if failures:
-        raise typer.Exit(1)
-
-
-def _inputs(sources: list[str], from_file: str | None) -> list[str]:
-    from ..core.ingest.batch import links_in, other_links_in
-    from .sources import expand_folders, folder_of, read_list
-
-    inputs = expand_folders(sources)
-    if from_file and folder_of(from_file):
-        inputs += expand_folders([from_file])
-    elif from_file is not None:
-        text = read_list(from_file)
-        if not (links := links_in(text)):
-            raise InvalidFile(f"{from_file} holds no link to mp.weixin.qq.com. It must be plain text, in UTF-8.")
-        if others := other_links_in(text):
-            notice(f"{others} link(s) to other sites in {from_file} were passed over.")
-        inputs += links
-    return inputs
+                    notice(chain(str(outcome.summary_error), f"[{source}]"))

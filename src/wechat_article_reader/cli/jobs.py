@@ -5,56 +5,74 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.domain.errors import InvalidArgument, ReaderError
+from ..core.domain.messages import chain, tr
 from ..core.domain.port_values import Progress
 from ..core.domain.results import Article, Export, Format, Summary
-from ..core.export.writing import format_for
-from ..core.ingest.batch import Batch
+from ..core.projection.notes import images_note
 from ..core.reader import Reader
-from .options import FileFormat
-from .sources import link_of, open_local
 
-KEEP_IMAGES = "Images were left out. Add --images to show them, and --download-images to keep them offline."
+KEEP_IMAGES = tr("Images were left out. Add --images to show them, or --local-images to keep them offline.")
 
 
 @dataclass(frozen=True)
 class ExportJob:
-    format: FileFormat | None
+    format: Format | None
     output: str | None
     images: bool
     download_images: bool
+    local_images: bool
+    embed_images: bool
+    no_images: bool
     force: bool
     with_summary: bool
-
-    def __post_init__(self) -> None:
-        self.file_format()  # a contradiction is refused before anything is fetched
-        if self.output == "-" and self.download_images:
-            raise InvalidArgument("--download-images needs a file to put them beside, not --output -.")
+    no_summary: bool
 
     @property
     def wanted(self) -> bool:
-        return bool(self.format or self.output or self.images or self.download_images or self.with_summary)
+        images = self.images or self.download_images or self.local_images or self.embed_images
+        return bool(self.format or self.output or images or self.with_summary)
 
-    def file_format(self) -> Format:
-        return format_for(self.output, self.format.value if self.format else None)
+    def require_possible(self, reader: Reader) -> None:
+        """A contradiction is refused before anything is fetched."""
+        if self.output == "-" and (self.download_images or self.local_images):
+            raise InvalidArgument(tr("--download-images needs a file to put them beside, not --output -."))
+        reader.export_format(self.output, **self._options(reader))
 
-    def run(
-        self, reader: Reader, article_id: str, revision: str | None, summary: Summary | None, progress: Progress
-    ) -> Export | None:
+    def run(self, reader: Reader, article: Article, summary: Summary | None, progress: Progress) -> Export | None:
         """None when it went to stdout."""
-        options: dict[str, Any] = {"format": self.file_format(), "include_images": self.images, "revision": revision}
+        options: dict[str, Any] = self._options(reader) | {"revision": article.revision, "progress": progress}
         options["summary"] = summary if self.with_summary else None
         if self.output == "-":
-            sys.stdout.buffer.write(reader.download(article_id, **options).data)  # a file's bytes, so always UTF-8
+            options["format"] = options["format"] or "markdown"
+            sys.stdout.buffer.write(reader.download(article.article_id, **options).data)  # a file's bytes, so UTF-8
             sys.stdout.buffer.flush()
             return None
-        return reader.export(
-            article_id,
-            self.output,
-            download_images=self.download_images,
-            force=self.force,
-            progress=progress,
-            **options,
+        return reader.export(article.article_id, self.output, force=self.force, no_summary=self.no_summary, **options)
+
+    def notices(self, article: Article, export: Export | None) -> list[str]:
+        notes = export.content_notes if export else []
+        found: list[str] = [
+            chain(export.path, note.message, separator=": ")
+            for note in notes
+            if export and note.code == "images_failed"
+        ]
+        count = article.image_count
+        on_stdout = self.output == "-" and not (
+            self.images or self.embed_images or self.format in ("docx", "epub", "pdf")
         )
+        if count and not self.no_images and (on_stdout or images_note(count, shown=False, scope="export")[0] in notes):
+            found.append(KEEP_IMAGES)
+        return found
+
+    def _options(self, reader: Reader) -> dict[str, Any]:
+        implied = "html" if self.embed_images and not reader.file_format(self.output or "") else None
+        return {
+            "format": self.format or implied,
+            "include_images": self.images or self.local_images,
+            "download_images": self.download_images or self.local_images,
+            "embed_images": self.embed_images,
+            "no_images": self.no_images,
+        }
 
 
 @dataclass
@@ -75,11 +93,8 @@ class Outcome:
         return result
 
 
-def fetch_one(
-    reader: Reader, batch: Batch, source: str, refresh: bool, summarize: bool, job: ExportJob, progress: Progress
-) -> Outcome:
-    link = link_of(reader, source, refresh)
-    article = open_local(reader, source) if link is None else batch.ingest(link, refresh=refresh, progress=progress)
+def finish(reader: Reader, article: Article, summarize: bool, job: ExportJob, progress: Progress) -> Outcome:
+    """Summarise and export an article that has been cached, as far as that is asked for."""
     outcome = Outcome(article)
     if summarize or job.with_summary:
         try:
@@ -87,15 +102,5 @@ def fetch_one(
         except ReaderError as error:
             outcome.summary_error = error
     if job.wanted:
-        outcome.export = job.run(reader, article.article_id, article.revision, outcome.summary, progress)
+        outcome.export = job.run(reader, article, outcome.summary, progress)
     return outcome
-
-
-def image_notices(job: ExportJob, image_count: int, export: Export | None) -> list[str]:
-    notices = [KEEP_IMAGES] if (job.wanted or export) and image_count and not job.images else []
-    if export and export.images_failed:
-        notices.append(
-            f"{export.images_failed} image(s) of {export.path} were not downloaded; manifest.json says why. "
-            "Run the command again to retry them."
-        )
-    return notices

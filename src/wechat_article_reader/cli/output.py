@@ -3,6 +3,7 @@
 import functools
 import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import Any
 import typer
 
 from ..core.domain.errors import ReaderError
+from ..core.domain.messages import local
 from ..core.domain.text import CONTROL
 
 PROGRAM = "wechat-article-reader"
@@ -18,18 +20,19 @@ INTERRUPTED = 130
 
 
 def prepare_streams() -> None:
-    """On a GBK console an emoji becomes `&#128512;`, which Markdown reads as the same character."""
+    """A pipe or file gets UTF-8, whatever the system's code page. On a GBK terminal an emoji becomes `&#128512;`."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="xmlcharrefreplace")
+            keeps_its_own = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if keeps_its_own else "utf-8", errors="xmlcharrefreplace")
 
 
 def say(text: str) -> None:
-    print(CONTROL.sub("", text), flush=True)
+    print(CONTROL.sub("", local(text)), flush=True)
 
 
 def notice(text: str) -> None:
-    print(CONTROL.sub("", text), file=sys.stderr, flush=True)
+    print(CONTROL.sub("", local(text)), file=sys.stderr, flush=True)
 
 
 def say_json(value: Any) -> None:
@@ -43,7 +46,10 @@ def say_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Aligned for Chinese too. Nothing is cut, so the longest column should come last."""
     from rich.cells import cell_len
 
-    cells = [list(columns), *(["n/a" if cell is None else str(cell) for cell in row] for row in rows)]
+    cells = [
+        list(map(local, columns)),
+        *(["n/a" if cell is None else local(str(cell)) for cell in row] for row in rows),
+    ]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
@@ -85,6 +91,7 @@ def progress_bar(total: int | None = None) -> Iterator[Callable[[int, int, str],
         task = bar.add_task("", total=total)
 
         def show(done: int, of: int, message: str) -> None:
-            bar.update(task, completed=done, description=message if total or of <= 2 else f"{message} {done}/{of}")
+            words = local(message) if total or of <= 2 else f"{local(message)} {done}/{of}"
+            bar.update(task, completed=done, total=of if total else None, description=words)
 
         yield show

@@ -1,4 +1,4 @@
-"""The commands about one article: `read`, `info`, `export` and `summarize`."""
+"""The commands about one article: `read`, `info`, `diff` and `summarize`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.domain.messages import tr
 from . import options
 from .output import notice, progress_bar, say, say_json
 
@@ -29,7 +30,7 @@ def _article(context: typer.Context, name: str) -> Iterator[tuple[Reader, str, P
 def read(
     context: typer.Context,
     article: options.ArticleName,
-    section: Annotated[str | None, typer.Option(help="A section's title, or a unique start of it.")] = None,
+    section: Annotated[str | None, typer.Option(help="A section's title, or a unique part of it.")] = None,
     section_start_cursor: Annotated[int | None, typer.Option(help="A section, by its cursor in `info`.")] = None,
     cursor: Annotated[int, typer.Option(help="Go on from this block. Needs the next option.")] = 0,
     expected_reading_revision: Annotated[str | None, typer.Option(help="The revision that the cursor is from.")] = None,
@@ -62,7 +63,7 @@ def read(
     say_markdown(page.content_markdown)
     show_notes([note for note in page.content_notes if note.scope == "page" or not cursor])
     if command := next_command(page, _PAGE_CHARS, context.obj):
-        notice(f"Next page: {command}")
+        notice(tr("Next page: {command}", command=command))
     return None
 
 
@@ -84,40 +85,24 @@ def info(context: typer.Context, article: options.ArticleName, as_json: options.
     return show_notes(result.content_notes)
 
 
-def export(
+def diff(
     context: typer.Context,
     article: options.ArticleName,
-    file_format: Annotated[options.FileFormat | None, typer.Option("--format", help="Default: markdown.")] = None,
-    revision: Annotated[str | None, typer.Option(help="An earlier revision, from `info`.")] = None,
-    output: options.Output = None,
-    images: options.Images = False,
-    download_images: options.DownloadImages = False,
-    force: options.Force = False,
-    with_summary: options.WithSummary = False,
+    earlier: Annotated[str | None, typer.Option("--from", metavar="REVISION", help="Default: the one before.")] = None,
+    later: Annotated[str | None, typer.Option("--to", metavar="REVISION", help="Default: the current one.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Write a cached article to a file.
+    """Show what the author changed between two revisions.
 
     \b
-    Examples:
-      wechat-article-reader export 3fa85f64 --output notes --images --download-images
-      wechat-article-reader export 3fa85f64 --format html --output -
+    Example:
+      wechat-article-reader diff 3fa85f64
     """
-    from .jobs import ExportJob, image_notices
+    from .views import show_diff
 
-    if as_json and output == "-":
-        raise typer.BadParameter("--json and --output - cannot share stdout.")
-    job = ExportJob(file_format, output, images, download_images, force, with_summary)
-    with _article(context, article) as (reader, article_id, progress):
-        found, summary = reader.article(article_id, revision=revision), None
-        if with_summary:
-            summary = reader.stored_summary(article_id, revision=found.revision)
-            summary = summary or reader.summarize(article_id, revision=found.revision, progress=progress)
-        result = job.run(reader, article_id, found.revision, summary, progress)
-    if result:
-        say_json(result.as_json()) if as_json else say(result.path)
-    for line in image_notices(job, found.image_count, result):
-        notice(line)
+    with _article(context, article) as (reader, article_id, _):
+        result = reader.diff(article_id, from_revision=earlier, to_revision=later)
+    say_json(result.as_json()) if as_json else show_diff(result)
 
 
 def summarize(
@@ -151,4 +136,4 @@ def summarize(
     else:
         say(f"endpoint: {result.endpoint}\nmodel: {result.model}\ninput_hash: {result.input_hash}")
         say(f"\n--- instructions ---\n{result.instructions}\n\n--- input ---\n{result.input}")
-        notice("Nothing was sent.")
+        notice(tr("Nothing was sent."))

@@ -1,55 +1,148 @@
 """Results as a person reads them."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
 
-from ..core.domain.results import Article, Note, Page, Summary
-from ..core.domain.text import one_line
+import typer
+
+from ..core.domain.messages import chain, tr, tr_n
+from ..core.domain.results import Article, Change, Diff, Note, Page, Summary
+from ..core.domain.text import CONTROL, one_line
+from ..core.ingest.batch import Batch
+from ..core.read.differences import word_changes
 from .output import PROGRAM, notice, say
+
+MARKS = {
+    "new": tr("new"),
+    "changed": tr("changed"),
+    "unchanged": tr("unchanged"),
+    "cached": tr("cached"),
+    "gone": tr("gone"),
+}
+# Unchanged text between two changes is shown only this far from each.
+_CONTEXT_CHARS = 60
 
 
 def show_article(article: Article) -> None:
-    say(article.title or "(no title)")
+    say(article.title or tr("(no title)"))
     if byline := " · ".join(filter(None, (article.account, article.author, article.published))):
         say(byline)
-    say(f"{article.article_id}  {article.kind}, {article.word_count:,} words, {article.image_count} image(s)")
+    words = tr_n("{count:,} word", "{count:,} words", article.word_count)
+    facts = chain(article.kind, words, tr_n("{count} image", "{count} images", article.image_count), separator=", ")
+    say(chain(article.article_id, facts, "" if article.status == "cached" else MARKS[article.status], separator="  "))
+    if article.status == "changed":
+        notice(tr("See what changed: {command}", command=f"{PROGRAM} diff {article.article_id[:8]}"))
+    if gone := article.gone:
+        notice(
+            tr("Gone from WeChat since {day} ({code}). This is the cached copy.", day=gone.since[:10], code=gone.code)
+        )
 
 
 def show_details(article: Article) -> None:
     show_article(article)
-    for label, url in (("Source", article.url), ("Read more", article.read_more_url)):
-        if url:
-            say(f"{label}: {url}")
-    say("\nOutline (start cursor, title, characters)")
+    album = chain(article.album.title or "", article.album.url) if article.album else None
+    labels = (tr("Source"), tr("Read more"), tr("Album"), tr("Cover"), tr("Description"))
+    for label, value in zip(
+        labels, (article.url, article.read_more_url, album, article.cover, article.description), strict=True
+    ):
+        if value:
+            say(chain(label, value, separator=": "))
+    say(chain("\n", tr("Outline (start cursor, title, characters)"), separator=""))
     for section in article.sections_page.items:
         say(f"{section.start_cursor:>6}  {'  ' * (section.level - 2)}{section.title}  ({section.chars:,})")
     if article.images_page.items:
-        say("\nImages")
+        say(chain("\n", tr("Images"), separator=""))
     for image in article.images_page.items:
         say(f"  {image.image_id}  {image.url}  {image.caption or ''}".rstrip())
     for page in (article.sections_page, article.images_page):
         if page.next:
-            notice(f"Only {len(page.items):,} of {page.total:,} items of a list are shown.")
-    say(f"\nRevisions (now reading {article.reading_revision})")
+            notice(
+                tr("Only {shown:,} of {total:,} items of a list are shown.", shown=len(page.items), total=page.total)
+            )
+    say(
+        chain(
+            "\n",
+            tr("Revisions (first seen, last seen; now reading {revision})", revision=article.reading_revision),
+            separator="",
+        )
+    )
     for revision in article.revisions:
-        say(f"  {revision.revision}  {revision.fetched_at}")
+        say(f"  {revision.revision}  {revision.first_seen_at}  {revision.fetched_at}")
+
+
+def album_notices(batch: Batch) -> list[str]:
+    words = tr("If it does in WeChat, fetch it with --refresh first.")
+    return [chain(tr("{title} names no album, so it was taken alone.", title=title), words) for title in batch.alone]
 
 
 def show_notes(notes: list[Note]) -> None:
     for note in notes:
-        notice(f"note ({note.code}): {note.message}")
+        notice(tr("note ({code}): {message}", code=note.code, message=note.message))
+
+
+def show_diff(diff: Diff) -> None:
+    """On a terminal what went is red and what came is green. Elsewhere they are `[-old-]` and `{+new+}`, as in git."""
+    if diff.from_revision is None:
+        return notice(tr("There is no earlier revision. To look for a change, fetch the article with --refresh."))
+    coloured, section = sys.stdout.isatty() and not os.environ.get("NO_COLOR"), None
+    for change in diff.changes:
+        if change.section_title != section:
+            say(f"{'' if section is None else chr(10)}@@ {(section := change.section_title)}")
+        typer.echo(_marked(change, coloured), color=coloured)
+    return notice(
+        chain(
+            f"{diff.from_revision} → {diff.to_revision}",
+            tr_n("{count} change", "{count} changes", len(diff.changes)),
+            separator=": ",
+        )
+    )
+
+
+def _marked(change: Change, coloured: bool) -> str:
+    parts = []
+    for kind, text in word_changes(CONTROL.sub("", change.before), CONTROL.sub("", change.after)):
+        if kind == "same":
+            parts.append(
+                f"{text[:_CONTEXT_CHARS]} … {text[-_CONTEXT_CHARS:]}" if len(text) > 3 * _CONTEXT_CHARS else text
+            )
+        elif kind == "removed":
+            parts.append(typer.style(text, fg="red", strikethrough=True) if coloured else f"[-{text}-]")
+        else:
+            parts.append(typer.style(text, fg="green", underline=True) if coloured else f"{{+{text}+}}")
+    return "".join(parts)
 
 
 def show_summary(summary: Summary) -> None:
-    say(f"Summary, written by {summary.model}:\n\n{summary.summary}\n")
+    say(tr("Summary, written by {model}:", model=summary.model))
+    say(f"\n{summary.summary}\n")
     for index, point in enumerate(summary.key_points):
-        say(f"{index + 1}. {point.text}{'' if point.has_evidence else '  [no evidence found in the article]'}")
+        say(
+            chain(
+                f"{index + 1}. {point.text}",
+                "" if point.has_evidence else tr("[no evidence found in the article]"),
+                separator="  ",
+            )
+        )
         for found in summary.evidence:
             if found.point == index:
-                say(f"   > {one_line(found.quote)}  ({found.section_title}, cursor {found.cursor})")
+                say(
+                    tr(
+                        "   > {quote}  ({section}, cursor {cursor})",
+                        quote=one_line(found.quote),
+                        section=found.section_title,
+                        cursor=found.cursor,
+                    )
+                )
     if summary.dropped_quotes:
-        notice(f"{summary.dropped_quotes} quote(s) from the model did not pass the check, and were dropped.")
+        notice(
+            tr_n(
+                "{count} quote from the model did not pass the check, and was dropped.",
+                "{count} quotes from the model did not pass the check, and were dropped.",
+                summary.dropped_quotes,
+            )
+        )
 
 
 def next_command(page: Page, default_max_chars: int, env_file: Path | None) -> str | None:

@@ -1,29 +1,41 @@
 """A protocol for each real outside thing. Adapters raise only the errors of `domain.errors`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Protocol
+from typing import BinaryIO, Protocol
 
-from .domain.article import Arrival, Record
-from .domain.port_values import Fetched, ImageInfo, StoredSummary, SummaryKey, Usage, Watch
-from .domain.results import CacheSize, CropRegion, Deletion
+from .domain.edition import FileFormat
+from .domain.port_values import Fetched, ImageInfo, StoredSummary, Usage, Watch, Written
+from .domain.records import Filing, Known, Record
+from .domain.results import CacheSize, CropRegion, Deletion, Listing, RevisionRef
 from .domain.snapshot import Snapshot
 
 
 class ArticleStore(Protocol):
-    def save(self, arrival: Arrival) -> str:
-        """Make it the current revision, and return the id that the article is cached under."""
+    def file(
+        self, names: Sequence[str], title: str | None, anonymous: bool, decide: Callable[[Known], Filing]
+    ) -> Filing:
+        """In one transaction: gather what is known under these ids and this title, ask `decide`, and apply it.
 
+        Only an `anonymous` page, one that states no identity, is offered identified articles of its title.
+        """
+
+    def mark_gone(self, article_id: str, code: str) -> None: ...
     def resolve(self, name: str) -> str | None:
         """The id of the article that has this id or alias."""
 
+    def aliases(self, article_id: str) -> list[str]: ...
     def starting_with(self, prefix: str, limit: int) -> list[str]: ...
     def record(self, article_id: str, revision: str | None) -> Record | None: ...
     def snapshot(self, record: Record) -> Snapshot: ...
-    def revisions(self, article_id: str, limit: int) -> list[tuple[str, datetime]]: ...
-    def listing(self, words: Sequence[str], limit: int, offset: int) -> tuple[list[Record], int]: ...
-    def delete(self, record: Record, *, dry_run: bool) -> Deletion: ...
+    def revisions(self, article_id: str, limit: int | None) -> list[RevisionRef]:
+        """The current one first, then by when each was last seen."""
+
+    def listing(self, words: Sequence[str], limit: int, offset: int) -> Listing: ...
+    def delete(self, article_id: str, *, dry_run: bool) -> Deletion: ...
     def size(self) -> CacheSize: ...
 
 
@@ -37,13 +49,20 @@ class ExportStore(Protocol):
     def claim(self, article_id: str, paths: Sequence[Path]) -> Path:
         """Reserve the first path that is no other article's, or else the last."""
 
-    def wrote(self, path: Path, digest: str) -> bool: ...
-    def remember(self, article_id: str, digests: dict[Path, str]) -> None: ...
+    def written(self, path: Path, digest: str) -> Written | None: ...
+    def digests(self, article_id: str) -> set[str]:
+        """Of every file that was written for the article, wherever it was."""
+
+    def names_in(self, folder: Path, article_id: str) -> set[str]:
+        """The case-folded names that the article has claimed in this folder."""
+
+    def remember(self, written: Written, digests: dict[Path, str]) -> None: ...
 
 
 class SummaryStore(Protocol):
-    def find(self, article_id: str, key: SummaryKey) -> StoredSummary | None: ...
-    def newest(self, article_id: str, input_hash: str) -> StoredSummary | None: ...
+    def of(self, article_id: str) -> list[StoredSummary]:
+        """Newest first."""
+
     def save(self, article_id: str, summary: StoredSummary) -> None: ...
     def spend_call(self, day: str, limit: int) -> bool:
         """Count one call, unless the day's limit is reached."""
@@ -63,13 +82,17 @@ class Files(Protocol):
     def resolve(self, path: Path) -> Path: ...
     def is_folder(self, path: Path) -> bool: ...
     def safe_name(self, name: str) -> str: ...
-    def head(self, path: Path) -> bytes:
+    def names(self, folder: Path) -> list[str]: ...
+    def head(self, path: Path, size: int) -> bytes:
         """The first bytes of the file, if there is one."""
+
+    def scratch(self) -> AbstractContextManager[BinaryIO]:
+        """A file without a name, for work in progress."""
 
     def digest(self, path: Path) -> str | None:
         """None where nothing has this name."""
 
-    def write(self, path: Path, data: bytes) -> None:
+    def write(self, path: Path, data: bytes | BinaryIO) -> None:
         """All of it appears under the name, or none."""
 
 
@@ -81,7 +104,6 @@ class Pixels(Protocol):
 
 class Html(Protocol):
     def fragment(self, markdown: str, *, deferred_images: bool = False) -> str: ...
-    def document(self, title: str, facts: dict[str, str], markdown: str) -> str: ...
     def stylesheet(self) -> str: ...
 
 
@@ -89,26 +111,17 @@ class Model(Protocol):
     def complete(self, instructions: str, text: str, watch: Watch, count_tokens: Callable[[int], None]) -> str: ...
 
 
-class Outside(Protocol):
-    """All the adapters. The heavy ones are built on first use, so a command imports only what it needs."""
+@dataclass(frozen=True, slots=True)
+class Ports:
+    """All the adapters. Only `Reader` sees this: it hands each feature the ones that the feature uses."""
 
-    @property
-    def articles(self) -> ArticleStore: ...
-    @property
-    def images(self) -> ImageStore: ...
-    @property
-    def exports(self) -> ExportStore: ...
-    @property
-    def summaries(self) -> SummaryStore: ...
-    @property
-    def usage(self) -> UsageStore: ...
-    @property
-    def fetcher(self) -> Fetcher: ...
-    @property
-    def files(self) -> Files: ...
-    @property
-    def pixels(self) -> Pixels: ...
-    @property
-    def html(self) -> Html: ...
-    @property
-    def model(self) -> Model: ...
+    articles: ArticleStore
+    images: ImageStore
+    exports: ExportStore
+    summaries: SummaryStore
+    usage: UsageStore
+    fetcher: Fetcher
+    files: Files
+    pixels: Pixels
+    html: Html
+    formats: Mapping[str, FileFormat]

@@ -1,28 +1,38 @@
 """The facade that the CLI, the web page, the MCP server and other programs all call."""
 
+import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from . import usage
 from .domain import results
-from .domain.article import timestamp
 from .domain.errors import InvalidArgument, InvalidUrl, require_range
+from .domain.link import link_or_none
+from .domain.messages import tr
 from .domain.port_values import Progress, no_progress
-from .domain.results import Article, CropRegion, Format, Summary
+from .domain.results import Article, CropRegion, Format, Status, Summary
 from .domain.text import visible
-from .export import downloads
-from .export.bundle import Options
-from .export.writing import Caller, Exporter, format_for
+from .export.archives import Archiver
+from .export.ownership import Ownership
+from .export.passages import passages
+from .export.producing import Producer, SummaryOf
+from .export.request import ExportRequest, chosen_format
+from .export.writing import Caller, Exporter
 from .images import showing
-from .ingest import pipeline
-from .ports import Outside
+from .images.caching import ImageCache
+from .ingest.arrival import PageLimits
+from .ingest.pipeline import Pipeline
+from .ports import Ports
 from .projection.blocks import reading_revision
-from .read import viewing
+from .read import differences, viewing
 from .read.library import Library, Opened
 from .read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
-from .summary import service
-from .summary.service import DEFAULT_LENGTH, SummaryService
+from .summary import service as summaries
+from .summary.service import DEFAULT_LENGTH, Summarizer, SummaryService
+from .wechat.page.saved import Beside
 
 LISTED_REVISIONS = 20
 MAX_FILTER_WORDS = 20
@@ -31,13 +41,18 @@ MAX_FILTER_WORDS = 20
 class Reader:
     """Safe to share between threads. Wherever an `article_id` is taken, a unique prefix of one will do."""
 
-    def __init__(
-        self, outside: Outside, limits: pipeline.PageLimits, service: SummaryService, export_folder: Path
-    ) -> None:
+    def __init__(self, ports: Ports, limits: PageLimits, service: SummaryService, export_folder: Path) -> None:
         self.summary_service = service
-        self._outside, self._limits = outside, limits
-        self._library = Library(outside.articles)
-        self._exporter = Exporter(outside, export_folder)
+        self._ports = ports
+        self._library = library = Library(ports.articles)
+        self._images = images = ImageCache(ports.images, ports.fetcher, ports.pixels, ports.usage)
+        self._pipeline = Pipeline(ports.articles, ports.fetcher, ports.usage, library, images, limits)
+        self._summarizer = Summarizer(ports.summaries, ports.usage, library)
+        self._producer = producer = Producer(library, images)
+        self._archiver = Archiver(ports.files, producer)
+        ownership = Ownership(ports.files, ports.exports, ports.articles)
+        last_summary = partial(self._summarizer.newest, of_any_revision=True)
+        self._exporter = Exporter(ports.files, ports.formats, ownership, producer, last_summary, export_folder)
 
     def ingest(
         self,
@@ -51,18 +66,27 @@ class Reader:
     ) -> Article:
         """Cache the article at a link. A link seen before needs no network, unless `refresh`."""
         lists = Lists(toc_level, None, None, sections_limit, images_limit)
-        opened = pipeline.ingest_link(self._outside, self._library, self._limits, url, refresh, progress or no_progress)
-        return self._describe(opened, lists)
+        return self._describe(*self._pipeline.from_link(url, refresh, progress or no_progress), lists)
 
-    def import_page(self, page: bytes) -> Article:
-        """Cache the article in a saved HTML or MHTML page."""
-        return self.article(pipeline.import_page(self._outside, self._limits, page))
+    def import_page(self, page: bytes, *, beside: Beside | None = None) -> Article:
+        """Cache the article in a saved HTML or MHTML page. `beside` gives the files that were saved with it."""
+        return self._describe(*self._pipeline.from_file(page, beside), Lists())
+
+    def album(self, source: str | bytes, *, progress: Progress | None = None) -> results.Album:
+        """List the album at a link, or that of a saved album page, without fetching its articles."""
+        return self._pipeline.album(source, progress or no_progress)
+
+    def cached_id(self, source: str) -> str | None:
+        """The id of the cached article that a link or a whole id names. This converts nothing, and asks no network."""
+        return self._ports.articles.resolve(link.key if (link := link_or_none(source)) else source)
 
     def link(self, article_id: str) -> str:
         """The link with which to refresh a cached article."""
         if url := self._library.record(article_id).url:
             return url
-        raise InvalidUrl("This article came from a saved page that states no link. Fetch its link, or import it again.")
+        raise InvalidUrl(
+            tr("This article came from a saved page that states no link. Fetch its link, or import it again.")
+        )
 
     def article(
         self,
@@ -79,7 +103,9 @@ class Reader:
         """The byline, outline, images and revisions of a cached article."""
         opened = self._library.open(article_id, revision)
         viewing.require_unchanged(opened, expected_reading_revision)
-        return self._describe(opened, Lists(toc_level, sections_cursor, images_cursor, sections_limit, images_limit))
+        return self._describe(
+            opened, "cached", Lists(toc_level, sections_cursor, images_cursor, sections_limit, images_limit)
+        )
 
     def read(
         self,
@@ -98,6 +124,21 @@ class Reader:
         wanted = Reading(cursor, max_chars, include_images, section, section_start_cursor)
         return viewing.read(self._library.open(article_id), expected_reading_revision, wanted, shrink)
 
+    def diff(
+        self, article_id: str, *, from_revision: str | None = None, to_revision: str | None = None
+    ) -> results.Diff:
+        """What the author changed: by default, from the previous revision to the current one."""
+        return differences.diff(self._library, article_id, from_revision, to_revision)
+
+    def file_format(self, path: str | Path) -> Format | None:
+        """The format of the file that an export to this path would be. None where the path means a folder."""
+        return named.name if (named := self._exporter.format_named(path)) else None
+
+    def export_format(self, path: str | Path | None = None, *, format: Format | None = None, **images: Any) -> Format:
+        """The format that `export` would write with these options. It refuses those that contradict each other."""
+        chosen = chosen_format(self._ports.formats, format, self._exporter.format_named(path))
+        return ExportRequest(chosen, **images).format.name
+
     def export(
         self,
         article_id: str,
@@ -106,16 +147,39 @@ class Reader:
         format: Format | None = None,
         include_images: bool = False,
         download_images: bool = False,
+        embed_images: bool = False,
+        no_images: bool = False,
         revision: str | None = None,
         summary: Summary | None = None,
+        no_summary: bool = False,
         force: bool = False,
         caller: Caller = "user",
         progress: Progress | None = None,
     ) -> results.Export:
-        """Write the article to a `.md` or `.html` file, or under its default name into a folder."""
-        options = Options(format_for(path, format), include_images, download_images, summary)
+        """Write the article to a file whose suffix names a format, or under its default name into a folder."""
+        chosen = chosen_format(self._ports.formats, format, self._exporter.format_named(path, caller))
+        images = include_images, download_images, embed_images, no_images
+        request = ExportRequest(chosen, *images, summary, no_summary, caller != "user" and not download_images)
         opened = self._library.open(article_id, revision)
-        return self._exporter.export(opened, path, options, caller, force, progress or no_progress)
+        return self._exporter.export(opened, path, request, caller, force, progress or no_progress)
+
+    def export_book(
+        self,
+        article_ids: Sequence[str],
+        path: str | Path | None = None,
+        *,
+        title: str | None = None,
+        no_images: bool = False,
+        with_summaries: bool = False,
+        force: bool = False,
+        progress: Progress | None = None,
+    ) -> results.BookExport:
+        """Write the articles as the chapters of one EPUB, in this order. `with_summaries` adds the stored ones."""
+        request = ExportRequest(
+            chosen_format(self._ports.formats, "epub", self._exporter.format_named(path)), no_images=no_images
+        )
+        plan, summary_of = self._producer.plan(article_ids, title), self._summary_of(with_summaries)
+        return self._exporter.export_book(plan, path, request, summary_of, force, progress or no_progress)
 
     def download(
         self,
@@ -124,15 +188,18 @@ class Reader:
         format: Format = "markdown",
         include_images: bool = False,
         download_images: bool = False,
+        embed_images: bool = False,
+        no_images: bool = False,
         revision: str | None = None,
         expected_revision: str | None = None,
         summary: Summary | None = None,
         progress: Progress | None = None,
     ) -> results.Download:
         """An export's bytes without writing them: the file, or a ZIP with its images."""
-        options = Options(format, include_images, download_images, summary)
-        opened = self._open(article_id, revision, expected_revision)
-        return downloads.download(self._outside, [opened], options, progress or no_progress, many=False)
+        images = include_images, download_images, embed_images, no_images
+        request = ExportRequest(chosen_format(self._ports.formats, format), *images, summary)
+        opened, out = self._open(article_id, revision, expected_revision), io.BytesIO()
+        return _download(self._archiver.one(opened, request, out, progress or no_progress), out)
 
     def download_many(
         self,
@@ -143,22 +210,59 @@ class Reader:
         download_images: bool = False,
         progress: Progress | None = None,
     ) -> results.Download:
-        """The exports of several articles in one ZIP."""
+        """The exports of several articles in one ZIP, in memory. `download_to` does it on a stream."""
+        found, out = [self._library.record(name).article_id for name in article_ids], io.BytesIO()
+        options: dict[str, Any] = {"include_images": include_images, "download_images": download_images}
+        return _download(self.download_to(out, found, format=format, archive=True, progress=progress, **options), out)
+
+    def download_to(
+        self,
+        out: BinaryIO,
+        article_ids: Sequence[str],
+        *,
+        format: Format = "markdown",
+        include_images: bool = False,
+        download_images: bool = False,
+        embed_images: bool = False,
+        no_images: bool = False,
+        with_summaries: bool = False,
+        revision: str | None = None,
+        archive: bool = False,
+        book: bool = False,
+        title: str | None = None,
+        progress: Progress | None = None,
+    ) -> results.Streamed:
+        """Write to a seekable stream: one article as `download` gives it, a ZIP (several, or `archive`) or a `book`.
+
+        Ids that name no cached article are passed over and reported, unless none is left.
+        """
         if not article_ids:
-            raise InvalidArgument("article_ids is empty. Choose at least one article.")
-        options = Options(format, include_images, download_images)
-        opened = map(self._library.open, article_ids)
-        return downloads.download(self._outside, opened, options, progress or no_progress, many=True)
+            raise InvalidArgument(tr("No article was chosen. Choose at least one."))
+        images, progress = (include_images, download_images, embed_images, no_images), progress or no_progress
+        request, summary_of = (
+            ExportRequest(chosen_format(self._ports.formats, format), *images),
+            self._summary_of(with_summaries),
+        )
+        resolved = {name: self._library.resolve(name.strip().lower()) for name in article_ids}
+        found = list(dict.fromkeys(filter(None, resolved.values()))) or [article_ids[0]]  # which then fails by name
+        if book:
+            streamed = self._archiver.book(self._producer.plan(found, title), request, summary_of, out, progress)
+        elif archive or len(article_ids) > 1:
+            streamed = self._archiver.many(found, self._library.open, request, summary_of, out, progress)
+        else:
+            opened = self._library.open(found[0], revision)
+            streamed = self._archiver.one(opened, replace(request, summary=summary_of(opened)), out, progress)
+        return replace(streamed, missing=[name for name, article_id in resolved.items() if not article_id])
 
     def passages(
         self, article_id: str, *, image_address: Callable[[str], str], revision: str | None = None
     ) -> list[results.Passage]:
         """The body as sanitised HTML, with each image in `data-src` at the address given for its id."""
-        return downloads.passages(self._outside, self._library.open(article_id, revision), image_address)
+        return passages(self._ports.html, self._library.open(article_id, revision), image_address)
 
     def stylesheet(self) -> str:
         """The CSS that `passages` are meant for, inside an element of class `prose`."""
-        return self._outside.html.stylesheet()
+        return self._ports.html.stylesheet()
 
     def image(
         self,
@@ -176,12 +280,19 @@ class Reader:
         viewing.require_unchanged(opened, expected_reading_revision)
         crop = CropRegion(**crop_region) if isinstance(crop_region, Mapping) else crop_region
         return showing.picture(
-            self._outside, opened, image_id, download_image, send_to_model, crop, progress or no_progress
+            self._images,
+            self._ports.pixels,
+            opened,
+            image_id,
+            download_image,
+            send_to_model,
+            crop,
+            progress or no_progress,
         )
 
     def image_file(self, article_id: str, image_id: str, *, revision: str | None = None) -> tuple[bytes, str]:
         """An image's own bytes and media type, downloaded if the cache lacks them."""
-        return showing.original(self._outside, self._library.open(article_id, revision), image_id, no_progress)
+        return showing.original(self._images, self._library.open(article_id, revision), image_id, no_progress)
 
     def summarize(
         self,
@@ -194,44 +305,44 @@ class Reader:
     ) -> Summary:
         """A summary with checked quotes. This sends the article's text to the model, unless one is stored."""
         opened = self._open(article_id, revision, expected_revision)
-        return service.summarize(self._outside, self.summary_service, opened, max_length, progress or no_progress)
+        return self._summarizer.summarize(self.summary_service, opened, max_length, progress or no_progress)
 
     def summary_request(self, article_id: str, *, max_length: int = DEFAULT_LENGTH) -> results.SummaryRequest:
         """What `summarize` would send. Nothing is sent."""
-        return service.request(self.summary_service, self._library.open(article_id), max_length)
+        return summaries.request(self.summary_service, self._library.open(article_id), max_length)
 
     def stored_summary(self, article_id: str, *, revision: str | None = None) -> Summary | None:
-        """The newest stored summary of exactly this text."""
-        return service.newest(self._outside, self._library.open(article_id, revision))
+        """The newest stored summary of this revision."""
+        return self._summarizer.newest(self._library.open(article_id, revision))
 
     def articles(self, *, filter: str = "", limit: int = 50, offset: int = 0) -> results.Listing:
         """The cache, newest first. Each word of `filter` must be in the title, account or author."""
         require_range("limit", limit, 1)
         require_range("offset", offset, 0)
-        require_range("the number of words in filter", len(words := visible(filter).split()), 0, MAX_FILTER_WORDS)
-        records, total = self._outside.articles.listing(words, limit, offset)
-        items = [
-            results.Listed(
-                record.article_id, record.url, **asdict(record.byline), fetched_at=timestamp(record.fetched_at)
-            )
-            for record in records
-        ]
-        return results.Listing(items=items, total=total)
+        require_range(tr("the number of words in filter"), len(words := visible(filter).split()), 0, MAX_FILTER_WORDS)
+        return self._ports.articles.listing(words, limit, offset)
 
     def delete(self, article_id: str, *, dry_run: bool = False) -> results.Deletion:
         """Remove an article with its revisions, aliases, summaries and unshared images. Exported files stay."""
-        return self._outside.articles.delete(self._library.record(article_id), dry_run=dry_run)
+        return self._ports.articles.delete(self._library.record(article_id).article_id, dry_run=dry_run)
 
     def report(self, *, days: int = 30) -> results.Report:
         """The cache's size, and what ran in the last days."""
-        return usage.report(self._outside, days)
+        return usage.report(self._ports.usage, self._ports.articles.size(), days)
 
     def _open(self, article_id: str, revision: str | None, expected_revision: str | None) -> Opened:
         opened = self._library.open(article_id, revision)
         viewing.require_unchanged(opened, None if expected_revision is None else reading_revision(expected_revision))
         return opened
 
-    def _describe(self, opened: Opened, lists: Lists) -> Article:
-        return viewing.describe(
-            opened, self._outside.articles.revisions(opened.record.article_id, LISTED_REVISIONS), lists
-        )
+    def _describe(self, opened: Opened, status: Status, lists: Lists) -> Article:
+        revisions = self._library.revisions(opened.record.article_id, LISTED_REVISIONS)
+        return replace(viewing.describe(opened, revisions, lists), status=status)
+
+    def _summary_of(self, wanted: bool) -> SummaryOf:
+        return self._summarizer.newest if wanted else lambda _: None
+
+
+def _download(streamed: results.Streamed, out: io.BytesIO) -> results.Download:
+    counts = streamed.images_saved, streamed.images_failed, streamed.images_left_out
+    return results.Download(streamed.name, streamed.media_type, out.getvalue(), *counts)

@@ -9,14 +9,14 @@ from datetime import UTC, datetime, timedelta
 
 from .domain.errors import ReaderError, StorageError, require_range
 from .domain.port_values import Usage, Watch
-from .domain.results import OperationReport, Report
-from .ports import Outside
+from .domain.results import CacheSize, OperationReport, Report
+from .ports import UsageStore
 
 OPERATIONS = ("fetch", "image", "summary")
 
 
 @contextmanager
-def measured(outside: Outside, operation: str) -> Iterator[Usage]:
+def measured(ledger: UsageStore, operation: str) -> Iterator[Usage]:
     usage, started = Usage(operation), time.monotonic()
     try:
         yield usage
@@ -27,7 +27,7 @@ def measured(outside: Outside, operation: str) -> Iterator[Usage]:
         usage.elapsed_ms = round((time.monotonic() - started) * 1000)
         if usage.outcome != StorageError.code:  # a damaged cache is left as it is
             with suppress(StorageError):  # the account of the work must never fail the work
-                outside.usage.add(usage)
+                ledger.add(usage)
 
 
 def counting(usage: Usage, check: Callable[[], None]) -> Watch:
@@ -40,14 +40,12 @@ def counting(usage: Usage, check: Callable[[], None]) -> Watch:
     return Watch(request, check)
 
 
-def report(outside: Outside, days: int) -> Report:
+def report(ledger: UsageStore, cache: CacheSize, days: int) -> Report:
     require_range("days", days, 1, 36_500)
     rows = defaultdict(list)
-    for usage in outside.usage.since(datetime.now(UTC) - timedelta(days=days)):
+    for usage in ledger.since(datetime.now(UTC) - timedelta(days=days)):
         rows[usage.operation].append(usage)
-    return Report(
-        days=days, cache=outside.articles.size(), operations=[_summed(name, rows[name]) for name in OPERATIONS]
-    )
+    return Report(days=days, cache=cache, operations=[_summed(name, rows[name]) for name in OPERATIONS])
 
 
 def _summed(operation: str, rows: list[Usage]) -> OperationReport:

@@ -14,7 +14,7 @@ from tests.core.projection.test_splitting import LONG
 from tests.support.fixtures import BODIES, FOLDER, expected
 from tests.support.pages import article
 from tests.support.rendering import markdown
-from wechat_article_reader.core.ingest.converting import read_arrival
+from wechat_article_reader.core.ingest.arrival import read_arrival
 from wechat_article_reader.core.projection.blocks import VERSION, Projection
 
 PINS = FOLDER / "pins.json"
@@ -23,7 +23,7 @@ PINS = FOLDER / "pins.json"
 def digests():
     found = {}
     for name, body in (BODIES | {f"long/{name}": body for name, body in LONG.items()}).items():
-        blocks = Projection(read_arrival(article(body), [])[1]).blocks
+        blocks = Projection(read_arrival(article(body)).content.document).blocks
         text = "".join(f"{block.with_images}\0{block.without_images}\0" for block in blocks)
         found[name] = hashlib.sha256(text.encode()).hexdigest()[:12]
     return found

@@ -11,21 +11,22 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, create_engine
 
 from ...core.domain.errors import StorageError
+from ...core.domain.messages import tr
 from .migrations import APPLICATION_ID, MIGRATIONS
 
 PATIENCE_SECONDS = 10.0
 
-_DAMAGED = "is damaged. It was left as it is: restore it from a backup, or move it away to start afresh"
-_UNWRITABLE = "cannot be opened for writing. Check that its folder is not read-only, or set RUNTIME_DIR"
+_DAMAGED = tr("is damaged. It was left as it is: restore it from a backup, or move it away to start afresh")
+_UNWRITABLE = tr("cannot be opened for writing. Check that its folder is not read-only, or set RUNTIME_DIR")
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program, then try again",
-    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space, then try again",
-    sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full or failing",
+    sqlite3.SQLITE_BUSY: tr("is locked by another program. Close that program, then try again"),
+    sqlite3.SQLITE_FULL: tr("cannot grow: the disk is full. Free some space, then try again"),
+    sqlite3.SQLITE_IOERR: tr("cannot be read or written: the disk is full or failing"),
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
     sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
     sqlite3.SQLITE_PERM: _UNWRITABLE,
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: f"is no SQLite database, or {_DAMAGED}",
+    sqlite3.SQLITE_NOTADB: tr("is no SQLite database, or {damaged}", damaged=_DAMAGED),
 }
 
 
@@ -35,7 +36,9 @@ class Database:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise StorageError(f"{path.parent} cannot be made: {error.strerror}. Set RUNTIME_DIR.") from None
+            raise StorageError(
+                tr("{path} cannot be made: {cause}. Set RUNTIME_DIR.", path=path.parent, cause=error.strerror)
+            ) from None
         with self._translated(), closing(self._connect()) as connection:
             self._prepare(connection)
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
@@ -59,7 +62,7 @@ class Database:
             session.commit()
 
     def damaged(self) -> StorageError:
-        return StorageError(f"The cache {self.path} {_DAMAGED}.")
+        return StorageError(tr("The cache {path} {reason}.", path=self.path, reason=_DAMAGED))
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
@@ -75,9 +78,9 @@ class Database:
         if version < len(MIGRATIONS):
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
-                for statements in MIGRATIONS[self._version(connection) :]:  # another process may have been first
-                    for statement in statements:
-                        connection.execute(statement)
+                for steps in MIGRATIONS[self._version(connection) :]:  # another process may have been first
+                    for step in steps:
+                        connection.execute(step) if isinstance(step, str) else step(connection)
                 connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
@@ -85,9 +88,17 @@ class Database:
         query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         application, version, tables = connection.execute(query).fetchone()
         if application != APPLICATION_ID and (application or version or tables):
-            raise StorageError(f"{self.path} is another program's database. It was left as it is; set RUNTIME_DIR.")
+            raise StorageError(
+                tr("{path} is another program's database. It was left as it is; set RUNTIME_DIR.", path=self.path)
+            )
         if version > len(MIGRATIONS):
-            raise StorageError(f"{self.path} was written by a newer version (format {version}). Upgrade to read it.")
+            raise StorageError(
+                tr(
+                    "{path} was written by a newer version (format {version}). Upgrade to read it.",
+                    path=self.path,
+                    version=version,
+                )
+            )
         return int(version)
 
     @contextmanager
@@ -96,8 +107,10 @@ class Database:
             yield
         except (sqlite3.Error, DBAPIError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
-            reason = _CAUSES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF, "failed, and may be damaged")
-            raise StorageError(f"The cache {self.path} {reason} ({cause}).") from error
+            reason = _CAUSES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF, tr("failed, and may be damaged"))
+            raise StorageError(
+                tr("The cache {path} {reason} ({cause}).", path=self.path, reason=reason, cause=cause)
+            ) from error
 
 
 def _enable_wal(connection: sqlite3.Connection) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
+from ...core.domain.port_values import Written
 from .database import Database
+from .filing import find
 from .rows import ExportRow
-from .saving import find
 
 _CLAIM = ""  # the digest of a row that only reserves a default name
 
@@ -24,14 +25,28 @@ class Exports:
             session.merge(ExportRow(path=_key(chosen), digest=_CLAIM, article_id=article_id))
             return chosen
 
-    def wrote(self, path: Path, digest: str) -> bool:
+    def written(self, path: Path, digest: str) -> Written | None:
         with self._database.reading() as session:
-            return digest != _CLAIM and session.get(ExportRow, (_key(path), digest)) is not None
+            if digest == _CLAIM or (row := session.get(ExportRow, (_key(path), digest))) is None:
+                return None
+            article = find(session, row.article_id)
+            contents = None if row.contents is None else frozenset(row.contents.split())
+            return Written(article.id if article else row.article_id, contents)
 
-    def remember(self, article_id: str, digests: dict[Path, str]) -> None:
+    def digests(self, article_id: str) -> set[str]:
+        with self._database.reading() as session:
+            return set(session.exec(select(ExportRow.digest).filter_by(article_id=article_id))) - {_CLAIM}
+
+    def names_in(self, folder: Path, article_id: str) -> set[str]:
+        with self._database.reading() as session:
+            paths = map(Path, session.exec(select(ExportRow.path).filter_by(article_id=article_id, digest=_CLAIM)))
+            return {path.name for path in paths if str(path.parent) == _key(folder)}
+
+    def remember(self, written: Written, digests: dict[Path, str]) -> None:
+        contents = None if written.contents is None else " ".join(sorted(written.contents))
         with self._database.writing() as session:
             for path, digest in digests.items():
-                session.merge(ExportRow(path=_key(path), digest=digest, article_id=article_id))
+                session.merge(ExportRow(path=_key(path), digest=digest, article_id=written.owner, contents=contents))
 
 
 def _owner(session: Session, path: Path) -> str | None:

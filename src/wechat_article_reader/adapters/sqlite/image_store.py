@@ -8,6 +8,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
 from ...core.domain.errors import ImageNotCached
+from ...core.domain.messages import tr
 from ...core.domain.port_values import ImageInfo
 from .database import Database
 from .rows import ArticleRow, ImageRow, ImageUseRow
@@ -29,7 +30,7 @@ class Images:
         with self._database.reading() as session:
             if row := session.get(ImageRow, url):
                 return row.data
-        raise ImageNotCached("The image was deleted from the cache just now, with its article.")
+        raise ImageNotCached(tr("The image was deleted from the cache just now, with its article."))
 
     def save(self, article_id: str, url: str, info: ImageInfo, data: bytes) -> None:
         with self._database.writing() as session:

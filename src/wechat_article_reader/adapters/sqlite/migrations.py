@@ -1,8 +1,15 @@
 """The storage formats. Entry n takes a database from `user_version` n to n + 1; a released entry never changes."""
 
+import sqlite3
+from collections.abc import Callable
+
+from .format_2 import copy_revisions
+
 APPLICATION_ID = int.from_bytes(b"WXAR")
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
+Step = str | Callable[[sqlite3.Connection], None]
+
+MIGRATIONS: tuple[tuple[Step, ...], ...] = (
     (
         """CREATE TABLE article (
             id TEXT PRIMARY KEY, provisional BOOLEAN NOT NULL, url TEXT, url_rank INTEGER NOT NULL,
@@ -35,5 +42,27 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id INTEGER PRIMARY KEY, at FLOAT NOT NULL, operation TEXT NOT NULL, outcome TEXT NOT NULL,
             elapsed_ms INTEGER NOT NULL, attempts INTEGER NOT NULL, cache_hit BOOLEAN NOT NULL, tokens INTEGER)""",
         "CREATE INDEX usage_by_time ON usage (at)",
+    ),
+    (
+        "ALTER TABLE article ADD COLUMN gone_code TEXT",
+        "ALTER TABLE article ADD COLUMN gone_since FLOAT",
+        "CREATE INDEX article_provisional ON article (provisional)",
+        "ALTER TABLE revision RENAME TO revision_1",
+        """CREATE TABLE revision (
+            article_id TEXT NOT NULL REFERENCES article ON DELETE CASCADE, revision TEXT NOT NULL,
+            first_seen_at FLOAT NOT NULL, fetched_at FLOAT NOT NULL, title TEXT, account TEXT, author TEXT,
+            published TEXT, kind TEXT NOT NULL, search TEXT NOT NULL, snapshot BLOB NOT NULL,
+            PRIMARY KEY (article_id, revision))""",
+        copy_revisions,
+        "DROP TABLE revision_1",
+        "CREATE INDEX revision_by_title ON revision (title)",
+        "ALTER TABLE summary ADD COLUMN revision TEXT",
+        """UPDATE summary SET revision = (
+            SELECT CASE count(*) WHEN 1 THEN min(revision.revision) END
+            FROM revision WHERE revision.article_id = summary.article_id)""",
+        "ALTER TABLE export ADD COLUMN contents TEXT",
+        """UPDATE export SET article_id = coalesce(
+            (SELECT alias.article_id FROM alias WHERE alias.id = export.article_id), article_id)""",
+        "CREATE INDEX export_by_article ON export (article_id)",
     ),
 )

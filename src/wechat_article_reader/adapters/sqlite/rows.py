@@ -17,20 +17,24 @@ class ArticleRow(Row, table=True):
     revision: str
     first_cached_at: float
     fetched_at: float
+    gone_code: str | None = None
+    gone_since: float | None = None
 
 
 class RevisionRow(Row, table=True):
+    """The Snapshot holds all the metadata. Some of it stands here again, only to list and to filter by."""
+
     __tablename__ = "revision"
     article_id: str = Field(primary_key=True)
     revision: str = Field(primary_key=True)
+    first_seen_at: float
     fetched_at: float
     title: str | None
     account: str | None
     author: str | None
     published: str | None
     kind: str
-    read_more_url: str | None
-    paid_preview: bool
+    search: str
     snapshot: bytes
 
 
@@ -68,6 +72,7 @@ class SummaryRow(Row, table=True):
     max_length: int = Field(primary_key=True)
     generated_at: float
     reply: str
+    revision: str | None
 
 
 class SummaryCallsRow(Row, table=True):
@@ -81,6 +86,7 @@ class ExportRow(Row, table=True):
     path: str = Field(primary_key=True)
     digest: str = Field(primary_key=True)
     article_id: str
+    contents: str | None = None
 
 
 class UsageRow(Row, table=True):

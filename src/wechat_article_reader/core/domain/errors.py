@@ -88,6 +88,10 @@ class RateLimited(SourceError):
     retryable = True
 
 
+GONE = (ArticleDeleted, ArticleBlocked, AccountMigrated)
+"""What a refresh meets once the article is no longer at its link."""
+
+
 class FetchError(ReaderError):
     """The bytes could not be had, or were refused."""
 

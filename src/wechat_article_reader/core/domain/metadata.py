@@ -36,5 +36,7 @@ class Metadata:
         return self.published[:10] if self.published else None
 
 
-def timestamp(moment: datetime) -> str:
-    return moment.astimezone(BEIJING).isoformat(timespec="seconds")
+def timestamp(moment: datetime | float) -> str:
+    """A datetime, or seconds since the epoch, as results give it."""
+    seconds = moment.timestamp() if isinstance(moment, datetime) else moment
+    return datetime.fromtimestamp(seconds, BEIJING).isoformat(timespec="seconds")

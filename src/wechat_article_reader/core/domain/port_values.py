@@ -54,6 +54,18 @@ class StoredSummary:
     reply: str
     """The model's JSON. Its quotes are checked each time that it is served."""
     generated_at: datetime
+    revision: str | None
+    """None where storage format 1 did not record which of several revisions it is about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """A file that an export wrote."""
+
+    owner: str
+    """The id of the article in it."""
+    contents: frozenset[str] | None
+    """The options that it was written with, such as `include_images`. Storage format 1 did not record them."""
 
 
 @dataclass(slots=True)

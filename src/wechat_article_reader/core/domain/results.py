@@ -4,11 +4,12 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from .errors import ReaderError
-from .metadata import Kind
+from .metadata import Kind, Metadata
 
 Arguments = dict[str, Any]
 """The whole argument object of the call that continues a result."""
-Format = Literal["markdown", "html"]
+Format = Literal["markdown", "html", "docx", "epub", "pdf"]
+Status = Literal["new", "changed", "unchanged", "cached"]
 Scope = Literal["article", "page", "export"]
 
 
@@ -88,17 +89,12 @@ class Gone:
 class RevisionRef:
     revision: str
     fetched_at: str
+    first_seen_at: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Article(ArticleResult):
+class Article(ArticleResult, Metadata):
     url: str | None
-    title: str | None
-    account: str | None
-    author: str | None
-    published: str | None
-    kind: Kind
-    read_more_url: str | None
     reading_revision: str
     word_count: int
     block_count: int
@@ -109,6 +105,8 @@ class Article(ArticleResult):
     sections_page: SectionsPage
     images_page: ImagesPage
     next_read: Arguments
+    status: Status = "cached"
+    gone: Gone | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,6 +137,29 @@ class Export(ArticleResult):
     bytes: int
     images_saved: int
     images_failed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class BookExport(Result):
+    title: str
+    article_ids: list[str]
+    content_notes: list[Note]
+    path: str
+    bytes: int
+    images_saved: int
+    images_failed: int
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """What was written to a stream: a file, a ZIP or a book. `missing` has the ids that named no cached article."""
+
+    name: str
+    media_type: str
+    images_saved: int
+    images_failed: int
+    images_left_out: int
+    missing: list[str]
 
 
 @dataclass(frozen=True)
@@ -239,6 +260,28 @@ class SummaryRequest(ArticleResult):
 
 
 @dataclass(frozen=True)
+class Change:
+    """`before` and `after` are Markdown. One is empty where something was added or removed."""
+
+    kind: Literal["added", "removed", "changed"]
+    section_title: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff(Result):
+    article_id: str
+    from_revision: str | None
+    """`from` in JSON. None where there is no earlier revision."""
+    to_revision: str
+    changes: list[Change]
+
+    def as_json(self) -> dict[str, Any]:
+        return {name.removesuffix("_revision"): value for name, value in asdict(self).items()}
+
+
+@dataclass(frozen=True)
 class Listed:
     article_id: str
     url: str | None
@@ -248,6 +291,7 @@ class Listed:
     published: str | None
     kind: Kind
     fetched_at: str
+    gone: Gone | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

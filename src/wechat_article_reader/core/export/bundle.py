@@ -1,120 +1,100 @@
-"""What an export consists of: the file and, when images are downloaded, its assets and their manifest."""
+"""An Edition with its pictures: held in the file, or beside it in a folder of assets with a manifest."""
 
 import hashlib
 import json
-import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from urllib.parse import quote
 
-from ..domain.document import Image
-from ..domain.errors import InvalidArgument
-from ..domain.port_values import ImageInfo
-from ..domain.results import Format, Note, Summary
-from ..images.caching import Outcomes
-from ..ports import Outside
-from ..projection.export_text import UNTITLED, export_markdown, footer, page_header, summary_quote
-from ..projection.markdown import joined
-from ..projection.notes import images_note
+from ..domain.document import LABEL, Image, Run
+from ..domain.edition import Edition, ImageFile
+from ..domain.errors import ImageNotCached, ReaderError
+from ..domain.image_address import SAVED
+from ..domain.messages import chain, tr, tr_n
+from ..domain.port_values import ImageInfo, Progress
+from ..domain.results import Note
+from ..images.caching import ImageCache, Outcomes
 from ..read.library import Opened
+from .assembly import assemble, left_out, linked
+from .names import as_link
+from .request import ExportRequest
 
-SUFFIXES: dict[Format, str] = {"markdown": ".md", "html": ".html"}
-MAX_STEM_CHARS = 80
-# A name has 255 bytes, which must also hold an id and `.assets`.
-MAX_STEM_BYTES = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    format: Format = "markdown"
-    include_images: bool = False
-    download_images: bool = False
-    summary: Summary | None = None
-
-    def __post_init__(self) -> None:
-        if self.format not in SUFFIXES:
-            raise InvalidArgument(f"format must be one of: {', '.join(SUFFIXES)}.")
+_SUFFIXES = {"image/jpeg": "jpg", "image/svg+xml": "svg"}
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Asset:
     name: str
     """Relative to the export's folder, with `/`."""
     digest: str
     load: Callable[[], bytes]
-    """Images are loaded one at a time: an article may have 300 MiB of them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Bundle:
-    data: bytes
-    assets: list[Part]
-    notes: list[Note]
+    edition: Edition
+    assets: list[Asset]
     saved: int
-    failed: int
+    failures: list[ReaderError]
 
 
-def default_stems(outside: Outside, opened: Opened) -> list[str]:
-    """The date and title, then the same with more and more of the id, for when another article has that name."""
-    record = opened.record
-    words = " ".join(filter(None, (record.byline.date, record.byline.title or UNTITLED)))
-    stem = outside.files.safe_name(words[:MAX_STEM_CHARS].encode()[:MAX_STEM_BYTES].decode(errors="ignore"))
-    return [stem, f"{stem} ({record.article_id[:8]})", f"{stem} ({record.article_id})"]
-
-
-def part(name: str, data: bytes) -> Part:
-    return Part(name, hashlib.sha256(data).hexdigest(), lambda: data)
-
-
-def build(outside: Outside, opened: Opened, stem: str, options: Options, outcomes: Outcomes) -> Bundle:
-    record, projection = opened.record, opened.content.projection
-    folder = f"{stem}.assets"
+def build(images: ImageCache, opened: Opened, folder: str, request: ExportRequest, progress: Progress) -> Bundle:
+    """`folder` is the path from the file to its assets, such as `标题.assets`."""
+    outcomes = _outcomes(images, opened, request, progress)
+    held = request.holds_images
     files = {
-        url: f"{position:03}-{info.digest[:8]}.{info.media_type.removeprefix('image/').replace('jpeg', 'jpg')}"
-        for position, (url, info) in enumerate(outcomes.items(), 1)
-        if isinstance(info, ImageInfo)
+        url: ImageFile(info, partial(images.data, url)) for url, info in outcomes.items() if isinstance(info, ImageInfo)
     }
+    names = {url: _file_name(position, files[url].info) for position, url in enumerate(outcomes, 1) if url in files}
 
-    def locate(image: Image) -> tuple[str, str]:
-        outcome = outcomes.get(image.url)
-        if isinstance(outcome, ImageInfo):
-            return f"{_as_link(folder)}/{files[image.url]}", ""
-        return image.url, f"【图片未下载：{outcome.code}】" if outcome else ""
+    def place(run: Run, image: Image) -> Sequence[Run]:
+        if image.url in files:
+            return [run if held else run._replace(image=image._replace(url=as_link(f"{folder}/{names[image.url]}")))]
+        if not isinstance(failure := outcomes.get(image.url), ReaderError):
+            return linked(run, image)
+        mark = Run(f"【图片未下载：{failure.code}】", LABEL)
+        if held:  # the file cannot show it, but can lead to it
+            return [mark._replace(link=run.link if image.url.startswith(SAVED) else image.url), *left_out(run, image)]
+        return [*linked(run, image), mark]
 
-    body = joined(projection.document.nodes, locate if options.include_images else None)
-    notes = images_note(len(projection.images), shown=options.include_images, scope="export")
-    summary = summary_quote(options.summary) if options.summary else ""
-    facts = {
-        "source": record.url,
-        "read_more": record.read_more_url,
-        "article_id": record.article_id,
-        "revision": record.revision,
-    }
-    if options.format == "markdown":
-        text = export_markdown(record.byline, facts, opened.content.notes + notes, summary, body)
-    else:
-        markdown = "\n\n".join(
-            filter(
-                None,
-                (
-                    page_header(record.byline),
-                    summary,
-                    body,
-                    footer(record.url, record.read_more_url, opened.content.notes + notes),
-                ),
-            )
-        )
-        stated = {name: value for name, value in facts.items() if value}
-        text = outside.html.document(record.byline.title or UNTITLED, stated, markdown)
-    assets = [
-        Part(f"{folder}/{files[url]}", info.digest, partial(outside.images.data, url))
-        for url, info in outcomes.items()
-        if isinstance(info, ImageInfo)
-    ]
-    if outcomes:
-        assets.append(part(f"{folder}/manifest.json", _manifest(opened, outcomes, files)))
-    return Bundle(text.encode(), assets, notes, len(files), len(outcomes) - len(files))
+    edition = assemble(opened, place if request.shows_images else left_out, request.summary, files if held else {})
+    assets = (
+        [] if held else [Asset(f"{folder}/{names[url]}", file.info.digest, file.load) for url, file in files.items()]
+    )
+    if outcomes and request.download_images and not held:
+        manifest = _manifest(opened, outcomes, names)
+        assets.append(Asset(f"{folder}/manifest.json", hashlib.sha256(manifest).hexdigest(), lambda: manifest))
+    return Bundle(edition, assets, len(files), [each for each in outcomes.values() if isinstance(each, ReaderError)])
+
+
+def failure_notes(failures: Sequence[ReaderError]) -> list[Note]:
+    if not failures:
+        return []
+    counted = tr_n(
+        "{count} image was not saved, and its place is marked.",
+        "{count} images were not saved, and their places are marked.",
+        len(failures),
+    )
+    causes = (message for message, _ in Counter(failure.message for failure in failures).most_common(3))
+    advice = tr("Export again to retry.") if any(failure.retryable for failure in failures) else ""
+    return [Note("images_failed", chain(counted, *causes, advice), "export")]
+
+
+def _outcomes(images: ImageCache, opened: Opened, request: ExportRequest, progress: Progress) -> Outcomes:
+    """For each picture that the export must carry itself, its file or the reason why there is none."""
+    carries_all = request.download_images or request.holds_images
+    if carries_all and not request.cached_only:
+        return images.download_all(opened.record.article_id, opened.content.projection.images, progress)
+    # A picture that came with a saved page has no address to link to.
+    carries_saved = request.shows_images and not request.alone
+    urls = [each.url for each in opened.content.images if carries_all or (carries_saved and each.url.startswith(SAVED))]
+    cached, absent = images.info(urls) if urls else {}, ImageNotCached(tr("The image has not been downloaded."))
+    return {url: cached.get(url, absent) for url in urls}
+
+
+def _file_name(position: int, info: ImageInfo) -> str:
+    return f"{position:03}-{info.digest[:8]}.{_SUFFIXES.get(info.media_type, info.media_type.removeprefix('image/'))}"
 
 
 def _manifest(opened: Opened, outcomes: Outcomes, files: dict[str, str]) -> bytes:
@@ -129,8 +109,3 @@ def _manifest(opened: Opened, outcomes: Outcomes, files: dict[str, str]) -> byte
             entries.append(entry | {"type": None, "outcome": "failed", "error": str(outcome)})
     manifest = {"article_id": opened.record.article_id, "revision": opened.record.revision, "images": entries}
     return (json.dumps(manifest, ensure_ascii=False, indent=2) + "\n").encode()
-
-
-def _as_link(name: str) -> str:
-    """Letters of any script stay readable. All else is percent-encoded, which every Markdown viewer undoes."""
-    return re.sub(r"[^\w.-]", lambda char: quote(char[0]), name)

@@ -1,120 +1,154 @@
 """Write an export to disk without ever replacing what the user wrote."""
 
-import re
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, BinaryIO, Literal, cast
 
-from ..domain.errors import FileExists, InvalidArgument, PathNotAllowed, next_call
-from ..domain.port_values import Progress
-from ..domain.results import Export, Format
+from ..domain.edition import FileFormat
+from ..domain.errors import InvalidArgument, PathNotAllowed
+from ..domain.messages import tr
+from ..domain.port_values import Progress, Written
+from ..domain.results import BookExport, Export
 from ..domain.text import CONTROL, quoted
-from ..images.caching import download_all
-from ..ports import Outside
+from ..ports import Files
 from ..read.library import Opened
-from .bundle import SUFFIXES, Options, build, default_stems, part
+from .bundle import Asset, failure_notes
+from .names import ASSETS, safe_stem
+from .ownership import Ownership
+from .producing import BookPlan, Producer, SummaryOf, Tally
+from .request import ExportRequest, Formats, format_of
 
 Caller = Literal["user", "agent", "remote"]
 """A user's folders are made as needed. An agent's must exist, and its relative paths stay in the export folder.
 A remote agent stays there altogether."""
 
 MAX_PATH_CHARS = 4_000
-_STATED_ID = re.compile(rb"article_id\W+(?:content\W+)?([0-9a-f-]{36})")
-
-
-def format_for(path: str | Path | None, asked: Format | None) -> Format:
-    named = _named_format(Path(path or ""))
-    if named and asked and named != asked:
-        raise InvalidArgument(f"The format is {asked}, but the file's name ends in {SUFFIXES[named]}. Change either.")
-    return named or asked or "markdown"
+_IMAGE_OPTIONS = ("include_images", "download_images", "embed_images")
 
 
 class Exporter:
-    def __init__(self, outside: Outside, folder: Path) -> None:
-        self._outside, self._folder = outside, folder
+    def __init__(
+        self,
+        files: Files,
+        formats: Formats,
+        ownership: Ownership,
+        producer: Producer,
+        last_summary: SummaryOf,
+        folder: Path,
+    ) -> None:
+        self._files, self._formats, self._ownership, self._producer = files, formats, ownership, producer
+        self._last_summary, self._folder = last_summary, folder
+
+    def format_named(self, path: str | Path | None, caller: Caller = "user") -> FileFormat | None:
+        """The format that a file's name ends in. None for a folder, also one that is called `书.epub`."""
+        named = format_of(self._formats, path or "")
+        return None if named and self._files.is_folder(self._place(path, caller)[0]) else named
 
     def export(
-        self, opened: Opened, path: str | Path | None, options: Options, caller: Caller, force: bool, progress: Progress
+        self,
+        opened: Opened,
+        path: str | Path | None,
+        request: ExportRequest,
+        caller: Caller,
+        force: bool,
+        progress: Progress,
     ) -> Export:
-        outside, record = self._outside, opened.record
+        article_id, (target, allowed) = opened.record.article_id, self._place(path, caller)
+        if not self.format_named(path, caller):
+            if caller != "user" and not self._files.is_folder(target) and target != self._files.resolve(self._folder):
+                raise InvalidArgument(
+                    tr("{path} is no existing folder. Give one, or a path ending in .md.", path=quoted(str(path)))
+                )
+            target = allowed(self._ownership.default_path(opened, target, request.format.suffix))
+        request, tally = self._keeping(opened, target, request, force), Tally()
+        with self._files.scratch() as out:
+            bundle = self._producer.article(opened, target.stem + ASSETS, request, out, tally, progress)
+            assets = {allowed(target.parent / each.name): each for each in bundle.assets}
+            size = self._commit(target, out, assets, article_id, request, force)
+        notes = [note for note in bundle.edition.notes if note.scope == "export"] + failure_notes(tally.failures)
+        return Export(
+            **opened.identity(*notes),
+            path=str(target),
+            bytes=size,
+            images_saved=tally.saved,
+            images_failed=len(tally.failures),
+        )
+
+    def export_book(
+        self,
+        plan: BookPlan,
+        path: str | Path | None,
+        request: ExportRequest,
+        summary_of: SummaryOf,
+        force: bool,
+        progress: Progress,
+    ) -> BookExport:
+        target, tally = self._place(path, "user")[0], Tally()
+        if not self.format_named(path):
+            target /= safe_stem(self._files, plan.title) + request.format.suffix
+        with self._files.scratch() as out:
+            self._producer.book(plan, request, summary_of, out, tally, progress)
+            # A series that has grown is still the same book.
+            size = self._commit(target, out, {}, f"book:{plan.article_ids[0]}", request, force)
+        return BookExport(
+            title=plan.title,
+            article_ids=plan.article_ids,
+            content_notes=failure_notes(tally.failures),
+            path=str(target),
+            bytes=size,
+            images_saved=tally.saved,
+            images_failed=len(tally.failures),
+        )
+
+    def _place(self, path: str | Path | None, caller: Caller) -> tuple[Path, Callable[[Path], Path]]:
+        """Where the path leads, and the check that every file of the export must pass."""
         if len(str(path)) > MAX_PATH_CHARS or CONTROL.search(str(path)):
-            raise InvalidArgument(f"{quoted(str(path))} is too long for a path, or has control characters.")
+            raise InvalidArgument(
+                tr("{path} is too long for a path, or has control characters.", path=quoted(str(path)))
+            )
         given = self._folder if path is None else Path(path)
         if given.parts[:1] == ("~",):  # joined to the export folder, this would make a folder of that name
-            given = outside.files.resolve(given)
+            given = self._files.resolve(given)
         confined = caller == "remote" or (caller == "agent" and not given.is_absolute())
-        target = self._allowed(given if caller == "user" else self._folder / given, confined)
-        if not _named_format(given):
-            if (
-                caller != "user"
-                and not outside.files.is_folder(target)
-                and target != outside.files.resolve(self._folder)
-            ):
-                raise InvalidArgument(f"{quoted(str(path))} is no existing folder. Give one, or a path ending in .md.")
-            target = self._allowed(self._default_assets(opened, target).with_suffix(SUFFIXES[options.format]), confined)
-        images = opened.content.projection.images if options.download_images else []
-        bundle = build(
-            outside, opened, target.stem, options, download_all(outside, record.article_id, images, progress)
-        )
-        # The file itself goes last, so that it never links to assets that are not there yet.
-        parts = {self._allowed(target.parent / each.name, confined): each for each in bundle.assets}
-        parts[target] = part(target.name, bundle.data)
-        changed = {}
-        for file, each in reversed(parts.items()):
-            if (present := outside.files.digest(file)) != each.digest:
-                if present is not None and not force and not outside.exports.wrote(file, present):
-                    raise self._refusal(file, target, record.article_id, options)
-                changed[file] = each
-        progress(len(images), len(images), "Writing the export")
-        # Recorded first: after a crash the file is the old one or the new one, and both are known as ours.
-        outside.exports.remember(record.article_id, {file: each.digest for file, each in parts.items()})
-        for file, each in reversed(changed.items()):
-            outside.files.write(file, each.load())
-        return Export(
-            **opened.identity(*bundle.notes),
-            path=str(target),
-            bytes=len(bundle.data),
-            images_saved=bundle.saved,
-            images_failed=bundle.failed,
-        )
 
-    def _allowed(self, path: Path, confined: bool) -> Path:
-        resolved = self._outside.files.resolve(path)
-        if confined and not resolved.is_relative_to(self._outside.files.resolve(self._folder)):
-            raise PathNotAllowed("The path leads out of the export folder. Give a relative one, such as article.md.")
-        return resolved
+        def allowed(file: Path) -> Path:
+            resolved = self._files.resolve(file)
+            if confined and not resolved.is_relative_to(self._files.resolve(self._folder)):
+                raise PathNotAllowed(
+                    tr("The path leads out of the export folder. Give a relative one, such as article.md.")
+                )
+            return resolved
 
-    def _default_assets(self, opened: Opened, folder: Path) -> Path:
-        """A name is claimed by its assets folder, which all formats share.
+        return allowed(given if caller == "user" else self._folder / given), allowed
 
-        The folder may hold exports that this cache never saw, so a file's own `article_id` counts too.
-        """
-        article_id = opened.record.article_id
-        *paths, unique = (folder / f"{stem}.assets" for stem in default_stems(self._outside, opened))
+    def _keeping(self, opened: Opened, target: Path, request: ExportRequest, force: bool) -> ExportRequest:
+        """The request, with the images and summary that our export at the target has, unless it says otherwise."""
+        held = self._ownership.contents(target, opened.record.article_id)
+        if not (request.no_images or request.embed_images):
+            kept: dict[str, Any] = dict.fromkeys(held & {"include_images", "download_images"}, True)
+            kept |= {"embed_images": "embed_images" in held and not request.download_images}
+            request = replace(request, **kept)
+        if "summary" in held and not (request.summary or request.no_summary):
+            request = replace(request, summary=self._last_summary(opened))
+            if not (request.summary or force):
+                cause = tr("{path} holds a summary that the cache no longer has.", path=target)
+                raise self._ownership.refusal(cause, target, opened.record.article_id, request)
+        return request
 
-        def is_anothers(path: Path) -> bool:
-            stated = (_STATED_ID.search(self._outside.files.head(path.with_suffix(end))) for end in SUFFIXES.values())
-            return any(each and self._outside.articles.resolve(each[1].decode()) != article_id for each in stated)
-
-        return self._outside.exports.claim(article_id, [*(path for path in paths if not is_anothers(path)), unique])
-
-    def _refusal(self, file: Path, target: Path, article_id: str, options: Options) -> FileExists:
-        free = str(self._free_name(target))
-        switches = {"include_images": options.include_images, "download_images": options.download_images}
-        return FileExists(
-            f"{file} exists, and was not written by this program or was edited since. It was left as it is. "
-            f"Export to {free} instead, or replace it with the CLI's --force.",
-            next_call("export_article", article_id=article_id, path=free, **switches) | {"path": free},
-        )
-
-    def _free_name(self, target: Path) -> Path:
-        number, files = 2, self._outside.files
-        stem = target.stem.encode()[:235].decode(errors="ignore")
-        while True:
-            path = target.with_stem(f"{stem} ({number})")
-            if files.digest(path) is None and files.digest(path.with_suffix(".assets")) is None:
-                return path
-            number += 1
-
-
-def _named_format(path: Path) -> Format | None:
-    return next((name for name, suffix in SUFFIXES.items() if path.suffix.lower() == suffix), None)
+    def _commit(
+        self, target: Path, out: BinaryIO, assets: dict[Path, Asset], owner: str, request: ExportRequest, force: bool
+    ) -> int:
+        """Put the finished file and its assets in their places, and return the file's size."""
+        out.seek(0)
+        digests = {target: hashlib.file_digest(cast(Any, out), "sha256").hexdigest()}
+        digests |= {path: each.digest for path, each in assets.items()}
+        contents = frozenset(name for name in (*_IMAGE_OPTIONS, "summary") if getattr(request, name))
+        changed = self._ownership.to_write(digests, Written(owner, contents), request, force)
+        for path in filter(changed.__contains__, assets):
+            self._files.write(path, assets[path].load())
+        if target in changed:  # it goes last, so that it never links to assets that are not there yet
+            out.seek(0)
+            self._files.write(target, out)
+        return out.seek(0, 2)

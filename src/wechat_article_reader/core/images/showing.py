@@ -7,9 +7,9 @@ from ..domain.errors import ImageNotCached, ImageNotFound, InvalidArgument, next
 from ..domain.port_values import ImageInfo, Progress
 from ..domain.results import CropRegion, ImageRef, Picture
 from ..domain.text import quoted
-from ..ports import Outside
+from ..ports import Pixels
 from ..read.library import Opened
-from .caching import download_one
+from .caching import ImageCache
 
 MAX_SIDE = 2_000
 # Models scale a picture down to about this height, so text in a taller one is read in slices.
@@ -19,7 +19,8 @@ MAX_SLICES = 100
 
 
 def picture(
-    outside: Outside,
+    cache: ImageCache,
+    pixels: Pixels,
     opened: Opened,
     image_id: str,
     download: bool,
@@ -32,7 +33,7 @@ def picture(
         raise InvalidArgument("crop_region needs send_to_model=true.")
     if crop and not (0 <= crop.left < crop.right <= 100 and 0 <= crop.top < crop.bottom <= 100):
         raise InvalidArgument("crop_region is in percent: 0 <= left < right <= 100 and 0 <= top < bottom <= 100.")
-    info = _info(outside, opened, image, download, progress)
+    info = _info(cache, opened, image, download, progress)
     if info:
         image = replace(image, width=info.width, height=info.height)
     result = Picture(
@@ -57,19 +58,19 @@ def picture(
         raise ImageNotCached("The image has not been downloaded. Ask again with download_image=true.", recovery)
     if crop and info.animated:
         raise InvalidArgument("crop_region is for still images, and this one is animated. Ask without it.")
-    data, media_type = outside.pixels.for_model(outside.images.data(image.url), crop)
+    data, media_type = pixels.for_model(cache.data(image.url), crop)
     notice = "The image is animated. This is its first frame." if info.animated else None
     if result.slices and not crop:
         notice = "The image is very tall and was scaled down. To read it, pass each of `slices` as crop_region."
     return replace(result, data=data, media_type=media_type, crop_region=crop, image_content_read=True, notice=notice)
 
 
-def original(outside: Outside, opened: Opened, image_id: str, progress: Progress) -> tuple[bytes, str]:
+def original(cache: ImageCache, opened: Opened, image_id: str, progress: Progress) -> tuple[bytes, str]:
     """The image as WeChat serves it, through the cache, and its media type."""
     image = _find(opened, image_id)
-    info = _info(outside, opened, image, True, progress)
+    info = _info(cache, opened, image, True, progress)
     assert info is not None
-    return outside.images.data(image.url), info.media_type
+    return cache.data(image.url), info.media_type
 
 
 def slices(width: int, height: int) -> list[CropRegion]:
@@ -92,8 +93,8 @@ def _find(opened: Opened, image_id: str) -> ImageRef:
     )
 
 
-def _info(outside: Outside, opened: Opened, image: ImageRef, download: bool, progress: Progress) -> ImageInfo | None:
-    info = outside.images.info([image.url]).get(image.url)
+def _info(cache: ImageCache, opened: Opened, image: ImageRef, download: bool, progress: Progress) -> ImageInfo | None:
+    info = cache.info([image.url]).get(image.url)
     if info is None and download:
-        return download_one(outside, opened.record.article_id, image, lambda: progress(0, 1, "Downloading the image"))
+        return cache.download_one(opened.record.article_id, image, lambda: progress(0, 1, "Downloading the image"))
     return info

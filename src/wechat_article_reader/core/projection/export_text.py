@@ -3,58 +3,75 @@
 import json
 from collections.abc import Mapping
 
-from ..domain.article import Byline
 from ..domain.document import BOLD, Item, List, Node, Paragraph, Quote, Rule, Run
+from ..domain.edition import Edition
+from ..domain.messages import local
+from ..domain.metadata import Metadata
 from ..domain.results import Note, Summary
 from ..domain.text import one_line
-from .inline import inline, literal
-from .markdown import heading, joined, markdown_of
+from .inline import inline, literal, remote
+from .markdown import heading, joined
 
 UNTITLED = "无标题"
+SUMMARY_LABEL = "AI 摘要 · model-written summary"
 
 
-def front_matter(values: Mapping[str, str | list[str] | None]) -> str:
+def markdown_text(edition: Edition) -> str:
+    """A whole Markdown file: front matter, the title, the summary if there is one, and the body."""
+    text = "\n\n".join(filter(None, (title_line(edition.metadata), joined(edition.summary + edition.body, remote))))
+    return f"{front_matter(facts_of(edition))}\n{text}\n"
+
+
+def facts_of(edition: Edition) -> dict[str, str | list[str]]:
+    """The front matter's keys and values. A field that is added to Metadata appears under its own name."""
+    stated = dict(vars(edition.metadata))
+    del stated["kind"]
+    stated["album"] = (album := stated["album"]) and (album.title or album.url)
+    byline = {name: stated.pop(name) for name in ("title", "account", "author", "published")}
+    facts = byline | {"source": edition.url, "read_more": stated.pop("read_more_url")} | stated
+    facts |= {"article_id": edition.article_id, "revision": edition.revision, "notes": [n.code for n in edition.notes]}
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def front_matter(values: Mapping[str, str | list[str]]) -> str:
     """Each value is written as JSON, which is YAML that no parser can take for a number, a date or more keys."""
-    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items() if value is not None)
+    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
     return f"---\n{''.join(lines)}---\n"
 
 
-def title_line(byline: Byline) -> str:
-    return heading(1, literal(byline.title or UNTITLED))
+def title_line(metadata: Metadata) -> str:
+    return heading(1, literal(metadata.title or UNTITLED))
 
 
-def page_header(byline: Byline) -> str:
-    words = " · ".join(dict.fromkeys(filter(None, (byline.account, byline.author, byline.date))))
-    return "\n\n".join(filter(None, (title_line(byline), words and inline([Run(words)], None))))
+def byline_of(metadata: Metadata) -> str:
+    return " · ".join(dict.fromkeys(filter(None, (metadata.account, metadata.author, metadata.date))))
 
 
-def summary_quote(summary: Summary) -> str:
+def page_header(metadata: Metadata) -> str:
+    words = byline_of(metadata)
+    return "\n\n".join(filter(None, (title_line(metadata), words and inline([Run(words)], None))))
+
+
+def summary_quote(summary: Summary) -> Quote:
     """A summary as one block quote, so that it adds no heading and is never taken for the author's words."""
     points = []
     for index, point in enumerate(summary.key_points):
         quotes = (Quote((_words(found.quote),)) for found in summary.evidence if found.point == index)
         remark = "" if point.has_evidence else "（无原文依据 · no evidence found）"
         points.append(Item((_words(point.text + remark), *quotes)))
-    label = Paragraph((Run(f"AI 摘要 · model-written summary ({one_line(summary.model)})", BOLD),))
-    nodes: list[Node] = [label, *map(_words, filter(str.strip, summary.summary.split("\n"))), List(tuple(points))]
-    return markdown_of(Quote(tuple(nodes)), None)
+    label = Paragraph((Run(f"{SUMMARY_LABEL} ({one_line(summary.model)})", BOLD),))
+    lines = map(_words, filter(str.strip, summary.summary.split("\n")))
+    return Quote((label, *lines, List(tuple(points))) if points else (label, *lines))
 
 
 def _words(text: str) -> Paragraph:
     return Paragraph((Run(one_line(text)),))
 
 
-def export_markdown(byline: Byline, facts: Mapping[str, str | None], notes: list[Note], *parts: str) -> str:
-    """A whole Markdown file: front matter, the title, and the parts that are not empty."""
-    stated = {"title": byline.title, "account": byline.account, "author": byline.author, "published": byline.published}
-    matter = front_matter({**stated, **facts, "notes": [note.code for note in notes]})
-    return "\n".join([matter, "\n\n".join(filter(None, (title_line(byline), *parts))), ""])
-
-
-def footer(source: str | None, read_more: str | None, notes: list[Note]) -> str:
+def footer(source: str | None, read_more: str | None, notes: list[Note]) -> tuple[Node, ...]:
     """For a file without front matter: where the article is from, and what the reader should know."""
     links = [
         Paragraph((Run(words, link=url),)) for words, url in (("微信原文", source), ("阅读原文", read_more)) if url
     ]
-    items = tuple(Item((paragraph,)) for paragraph in (*links, *(_words(note.message) for note in notes)))
-    return joined((Rule(), List(items)), None) if items else ""
+    items = tuple(Item((paragraph,)) for paragraph in (*links, *(_words(local(note.message)) for note in notes)))
+    return (Rule(), List(items)) if items else ()

@@ -1,12 +1,10 @@
 """Describe a cached article, and read it a page at a time."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
 
-from ..domain.article import timestamp
 from ..domain.errors import InvalidArgument, InvalidCursor, ReadingChanged, ReadingError, next_call, require_range
+from ..domain.metadata import timestamp
 from ..domain.results import Arguments, Article, ImagesPage, Page, RevisionRef, SectionsPage
 from ..domain.text import quoted
 from ..projection.export_text import page_header
@@ -56,7 +54,7 @@ def require_unchanged(opened: Opened, expected: str | None, recovery: Arguments 
         )
 
 
-def describe(opened: Opened, revisions: Sequence[tuple[str, datetime]], lists: Lists) -> Article:
+def describe(opened: Opened, revisions: list[RevisionRef], lists: Lists) -> Article:
     record, projection = opened.record, opened.content.projection
     sections = opened.content.outline.down_to(lists.toc_level)
     first = _list_cursor("sections_cursor", lists.sections_cursor, len(sections))
@@ -65,16 +63,16 @@ def describe(opened: Opened, revisions: Sequence[tuple[str, datetime]], lists: L
     first_image = _list_cursor("images_cursor", lists.images_cursor, len(projection.images))
     return Article(
         **opened.identity(*images_note(len(projection.images), shown=False, scope="article")),
-        **asdict(record.byline),
+        **vars(opened.metadata),
         url=record.url,
-        read_more_url=record.read_more_url,
+        gone=record.gone,
         reading_revision=opened.reading_revision,
         word_count=projection.words,
         block_count=len(projection.blocks),
         image_count=len(projection.images),
         first_cached_at=timestamp(record.first_cached_at),
         fetched_at=timestamp(record.fetched_at),
-        revisions=[RevisionRef(revision, timestamp(moment)) for revision, moment in revisions],
+        revisions=revisions,
         sections_page=SectionsPage(sections[first:end], len(sections), more),
         images_page=_images(opened, range(len(projection.images)), first_image, lists),
         next_read=_arguments(opened, Reading()),
@@ -96,7 +94,7 @@ def read(opened: Opened, expected: str | None, reading: Reading, shrink: int = 1
         )
     if reading.cursor and expected is None:
         raise InvalidArgument("A cursor holds only with the reading revision that it came with. Give that too.")
-    header = "" if start else page_header(opened.record.byline)
+    header = "" if start else page_header(opened.metadata)
     room = reading.max_chars // shrink - (len(header) + 2 if header else 0)
     end = page_end(projection, start, stop, room, reading.include_images) if start < stop else stop
     markdown = "\n\n".join(filter(None, (header, projection.markdown(start, end, reading.include_images))))

@@ -1,0 +1,28 @@
+"""The table of export formats. A writer's module, and the libraries that it needs, are loaded when it is first used."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from ..core.domain.edition import FileFormat
+from ..core.export.assembly import write_markdown
+
+
+def _writer(module: str, name: str) -> Callable[..., None]:
+    def write(*arguments: Any) -> None:
+        getattr(import_module(module, __package__), name)(*arguments)
+
+    return write
+
+
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_ROWS = (
+    FileFormat("markdown", ".md", "text/markdown; charset=utf-8", write_markdown),
+    FileFormat("html", ".html", "text/html; charset=utf-8", _writer(".html.exported", "write_html"), can_embed=True),
+    FileFormat("docx", ".docx", _WORD, _writer(".documents.word", "write_docx"), holds_pictures=True),
+    FileFormat(
+        "epub", ".epub", "application/epub+zip", None, _writer(".documents.epub", "write_epub"), holds_pictures=True
+    ),
+    FileFormat("pdf", ".pdf", "application/pdf", _writer(".documents.pdf", "write_pdf"), holds_pictures=True),
+)
+FORMATS: dict[str, FileFormat] = {row.name: row for row in _ROWS}

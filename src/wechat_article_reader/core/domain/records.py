@@ -1,0 +1,67 @@
+"""The records in which the cache keeps articles, and the decision that changes them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .metadata import Metadata
+from .results import Gone, Status
+from .snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One revision of a cached article, without its Snapshot. Times are seconds since the epoch."""
+
+    article_id: str
+    url: str | None
+    revision: str
+    first_cached_at: float = 0
+    fetched_at: float = 0
+    gone: Gone | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRevision:
+    name: str
+    published: str | None
+    snapshot: Callable[[], Snapshot]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredArticle:
+    article_id: str
+    provisional: bool
+    """Its pages stated no identity, so the id comes from its link or its content."""
+    url: str | None
+    url_rank: int
+    revisions: tuple[StoredRevision, ...]
+    """The current one first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """The cached articles that an arriving page could be."""
+
+    by_name: dict[str, StoredArticle]
+    """Those that have one of its ids as their id or alias."""
+    by_title: list[StoredArticle]
+
+
+@dataclass(frozen=True, slots=True)
+class Filing:
+    """What the cache must hold after a page has arrived."""
+
+    status: Status
+    article_id: str
+    provisional: bool
+    url: str | None
+    url_rank: int
+    aliases: tuple[str, ...]
+    absorbed: tuple[str, ...]
+    """The same article under the ids that it had while its identity was unknown. Those become aliases."""
+    revision: str
+    """The current revision from now on, new or stored. `snapshot` is its source, and `listed` is how lists show it."""
+    snapshot: Snapshot
+    listed: Metadata
+    image_urls: tuple[str, ...]
+    seen_live: bool

@@ -1,0 +1,88 @@
+"""Hand exports over on a stream instead of writing them to a folder: one file, a ZIP, or a book."""
+
+import shutil
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from time import localtime
+from typing import BinaryIO
+
+from ..domain.messages import tr
+from ..domain.port_values import Progress
+from ..domain.results import Streamed
+from ..ports import Files
+from ..read.library import Opened
+from .names import ASSETS, default_stems, safe_stem
+from .producing import BookPlan, Producer, SummaryOf, Tally
+from .request import ExportRequest
+
+_ZIP = "application/zip"
+
+
+class Archiver:
+    def __init__(self, files: Files, producer: Producer) -> None:
+        self._files, self._producer = files, producer
+
+    def one(self, opened: Opened, request: ExportRequest, out: BinaryIO, progress: Progress) -> Streamed:
+        """The file itself, or a ZIP where downloaded images go beside it."""
+        stem, tally = default_stems(self._files, opened)[0], Tally()
+        if request.download_images and not request.holds_images:
+            with zipfile.ZipFile(out, "w") as archive:
+                self._add(archive, opened, stem, request, tally, progress)
+            return _streamed(f"{stem}.zip", _ZIP, tally)
+        self._producer.article(opened, stem + ASSETS, replace(request, alone=True), out, tally, progress)
+        return _streamed(stem + request.format.suffix, request.format.media_type, tally)
+
+    def many(
+        self,
+        article_ids: Sequence[str],
+        open_one: Callable[[str], Opened],
+        request: ExportRequest,
+        summary_of: SummaryOf,
+        out: BinaryIO,
+        progress: Progress,
+    ) -> Streamed:
+        taken, tally = set[str](), Tally()
+
+        def report(*_: object) -> None:
+            progress(len(taken) - 1, len(article_ids), tr("Writing the archive"))
+
+        with zipfile.ZipFile(out, "w") as archive:
+            for opened in map(open_one, article_ids):
+                stem = next(stem for stem in default_stems(self._files, opened) if stem.casefold() not in taken)
+                taken.add(stem.casefold())
+                self._add(archive, opened, stem, replace(request, summary=summary_of(opened)), tally, report)
+        return _streamed("wechat-articles.zip", _ZIP, tally)
+
+    def book(
+        self, plan: BookPlan, request: ExportRequest, summary_of: SummaryOf, out: BinaryIO, progress: Progress
+    ) -> Streamed:
+        self._producer.book(plan, request, summary_of, out, tally := Tally(), progress)
+        return _streamed(safe_stem(self._files, plan.title) + request.format.suffix, request.format.media_type, tally)
+
+    def _add(
+        self,
+        archive: zipfile.ZipFile,
+        opened: Opened,
+        stem: str,
+        request: ExportRequest,
+        tally: Tally,
+        progress: Progress,
+    ) -> None:
+        with self._files.scratch() as file:
+            bundle = self._producer.article(opened, stem + ASSETS, request, file, tally, progress)
+            entry = zipfile.ZipInfo(stem + request.format.suffix, localtime()[:6])
+            entry.compress_type, entry.file_size, entry.external_attr = (
+                zipfile.ZIP_DEFLATED,
+                file.seek(0, 2),
+                0o644 << 16,
+            )
+            file.seek(0)
+            with archive.open(entry, "w") as inside:
+                shutil.copyfileobj(file, inside)
+        for asset in bundle.assets:
+            archive.writestr(asset.name, asset.load())  # pictures are compressed already
+
+
+def _streamed(name: str, media_type: str, tally: Tally) -> Streamed:
+    return Streamed(name, media_type, tally.saved, len(tally.failures), tally.left_out, [])

@@ -1,0 +1,111 @@
+"""Whose a file is. An export replaces only its own article's unedited files, and keeps what those held."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..domain.errors import FileExists, next_call
+from ..domain.messages import chain, tr
+from ..domain.port_values import Written
+from ..ports import ArticleStore, ExportStore, Files
+from ..projection.export_text import SUMMARY_LABEL
+from ..read.library import Opened
+from .names import ASSETS, default_stems
+from .request import ExportRequest
+
+_HEAD_BYTES = 16_000
+_WHOLE_BYTES = 16 * 2**20
+_STATED_ID = re.compile(rb"(?m)(?:^|name=.)article_id\W+(?:content\W+)?([0-9a-f-]{36})")
+_TEXT_SUFFIXES = (".md", ".html")
+# What shows in a Markdown or HTML export whose options were not recorded, as in `![](标题.assets/001-3fa85f64.png)`.
+_SIGNS = {
+    "include_images": re.compile(rb"(?<!\\)!\[.*?[^\\]?\]\(|<img src="),
+    "download_images": re.compile(rb"\.assets/\d{3}-[0-9a-f]{8}\."),
+    "summary": re.compile(SUMMARY_LABEL.encode()),
+}
+
+
+class Ownership:
+    def __init__(self, files: Files, exports: ExportStore, articles: ArticleStore) -> None:
+        self._files, self._exports, self._articles = files, exports, articles
+
+    def default_path(self, opened: Opened, folder: Path, suffix: str) -> Path:
+        """The file that the article already has in this folder, or else a name that is no other article's.
+
+        A name is claimed by its assets folder, which all formats share. The folder may hold exports that this cache
+        never saw, so a file's own `article_id` counts too.
+        """
+        article_id = opened.record.article_id
+        *paths, unique = (folder / f"{stem}{ASSETS}" for stem in default_stems(self._files, opened))
+        free = [path for path in paths if self._stated_ids(path) <= {article_id}]
+        earlier = self._earlier(opened, folder, suffix, [*paths, unique])
+        claimed = self._exports.claim(article_id, [earlier] if earlier else [*free, unique])
+        return claimed.with_suffix(suffix)
+
+    def contents(self, path: Path, owner: str) -> frozenset[str]:
+        """The options with which this owner's export at that path was written, if there is one."""
+        if (digest := self._files.digest(path)) is None:
+            return frozenset()
+        written = self._exports.written(path, digest)
+        if written and written.contents is not None:
+            return written.contents if written.owner == owner else frozenset()
+        if path.suffix.lower() not in _TEXT_SUFFIXES or self._stated_id(path) != owner:
+            return frozenset()
+        text = self._files.head(path, _WHOLE_BYTES)
+        return frozenset(name for name, sign in _SIGNS.items() if sign.search(text))
+
+    def to_write(self, digests: dict[Path, str], written: Written, request: ExportRequest, force: bool) -> set[Path]:
+        """Those of the files that differ from what is there. The first is the export itself; the rest are assets."""
+        changed, target = set(), next(iter(digests))
+        for path, digest in digests.items():
+            if (present := self._files.digest(path)) == digest:
+                continue
+            changed.add(path)
+            if present is None or force:
+                continue
+            if (ours := self._exports.written(path, present)) is None:
+                cause = tr("{path} exists, and was not written by this program or was edited since.", path=path)
+                raise self.refusal(cause, target, written.owner, request)
+            if ours.owner != written.owner:
+                cause = tr("{path} belongs to the export of another article or book.", path=path)
+                raise self.refusal(cause, target, written.owner, request)
+        # Recorded first: after a crash the file is the old one or the new one, and both are known as ours.
+        self._exports.remember(written, digests)
+        return changed
+
+    def refusal(self, cause: str, target: Path, article_id: str, request: ExportRequest) -> FileExists:
+        free = str(self._free_name(target))
+        switches = {"include_images": request.include_images, "download_images": request.download_images}
+        advice = tr("It was left as it is. Export to {path} instead, or replace it with the CLI's --force.", path=free)
+        recovery = next_call("export_article", article_id=article_id, path=free, **switches) | {"path": free}
+        return FileExists(chain(cause, advice), recovery)
+
+    def _earlier(self, opened: Opened, folder: Path, suffix: str, today: Sequence[Path]) -> Path | None:
+        """The article's file under a name that it would not get today: its title, or our naming, has changed."""
+        article_id = opened.record.article_id
+        if any(self._stated_id(path.with_suffix(suffix)) == article_id for path in today):
+            return None
+        for stem in default_stems(self._files, opened, former=True):
+            if self._stated_id(folder / f"{stem}{suffix}") == article_id:
+                return folder / f"{stem}{ASSETS}"
+        claimed = self._exports.names_in(folder, article_id) - {path.name.casefold() for path in today}
+        for path in (folder / name for name in (self._files.names(folder) if claimed else ())):
+            assets = path.with_suffix(ASSETS)
+            if path.suffix == suffix and assets.name.casefold() in claimed and self._stated_ids(assets) <= {article_id}:
+                return assets
+        return None
+
+    def _stated_ids(self, assets: Path) -> set[str]:
+        return set(filter(None, (self._stated_id(assets.with_suffix(suffix)) for suffix in _TEXT_SUFFIXES)))
+
+    def _stated_id(self, path: Path) -> str | None:
+        stated = _STATED_ID.search(self._files.head(path, _HEAD_BYTES))
+        return self._articles.resolve(stated[1].decode()) or stated[1].decode() if stated else None
+
+    def _free_name(self, target: Path) -> Path:
+        number, stem = 2, target.stem.encode()[:235].decode(errors="ignore")
+        while True:
+            path = target.with_stem(f"{stem} ({number})")
+            if self._files.digest(path) is None and self._files.digest(path.with_suffix(ASSETS)) is None:
+                return path
+            number += 1
