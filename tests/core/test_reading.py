@@ -98,6 +98,48 @@ def test_a_section_is_chosen_by_title_prefix_or_cursor(reader):
     assert (page.content_markdown, page.has_more, page.end_of_article) == ("### 细节\n\n甲", False, False)
 
 
+TITLES = [
+    "🎯 项目",
+    "📌 新项目介绍",
+    "01 序",
+    "二、ＡＩ 的用法",
+    "（三）工具",
+    "第四章 常用工具",
+    "🔚 结论",
+    "结论之前",
+    "C++",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "index"),
+    [
+        ("项目", 0),
+        ("## 🎯项目", 0),
+        ("介绍", 1),
+        ("序", 2),
+        ("01", 2),
+        ("ai的用法", 3),
+        ("工具", 4),
+        ("常用工具", 5),
+        ("🔚 结论", 6),
+        ("结论", 7),  # the start of a title wins, as it always has
+        ("++", 8),
+    ],
+)
+def test_a_section_is_found_without_its_emoji_or_number_or_by_a_part(reader, name, index):
+    cached = reader.import_page(article("".join(f"<h2>{title}</h2>{p(PROSE)}" for title in TITLES)))
+    assert reader.read(cached.article_id, section=name).section_title == TITLES[index]
+    assert reader.read(cached.article_id, section=name, section_start_cursor=2 * index).cursor == 2 * index
+
+
+def test_a_missed_section_lists_the_nearest(reader):
+    name = reader.import_page(article(chapters(30) + "<h2>鸣谢名单</h2>" + p(PROSE))).article_id
+    with refused("section_not_found", '"鸣谢名单" at 120') as caught:
+        reader.read(name, section="致谢")
+    assert caught.value.recovery["candidates"][-1] == {"title": "鸣谢名单", "start_cursor": 120}
+
+
 @pytest.mark.parametrize(
     ("options", "code"),
     [

@@ -1,19 +1,24 @@
 """Sections: the ranges of cursors that the headings open."""
 
+import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from itertools import accumulate
 
 from ..domain.document import Heading
 from ..domain.errors import InvalidArgument, SectionAmbiguous, SectionNotFound
-from ..domain.results import Section
+from ..domain.messages import chain, tr
+from ..domain.numbering import leading_number
+from ..domain.results import Arguments, Section
 from ..domain.text import one_line, quoted
 from .blocks import Projection
 
 OPENING = "正文"
 """The name of the text before the first heading."""
 TOP_LEVEL = 2
-MIN_PREFIX_CHARS = 2
+MIN_PART_CHARS = 2
 MAX_CHOICES = 10
+_MAX_NUMBER_CHARS = 16
 
 
 class Outline:
@@ -38,6 +43,7 @@ class Outline:
             Section(title, level, start, end, chars[end] - chars[start])
             for (start, title, level), end in zip(headings, ends, strict=True)
         ]
+        self._written = [title for _, title, _ in headings]
         self._starts = [section.start_cursor for section in self.sections]
 
     def down_to(self, level: int) -> list[Section]:
@@ -55,27 +61,65 @@ class Outline:
         if start is None:
             return None if title is None else self._named(title)
         if not self.sections or (section := self.around(start)).start_cursor != start:
-            raise SectionNotFound(f"No section starts at cursor {start}. Take a start_cursor from the outline.")
-        if title is not None and not _matches(section, one_line(title)):
-            raise InvalidArgument(f"The section at cursor {start} is {quoted(section.title)}, not {quoted(title)}.")
+            raise SectionNotFound(
+                tr("No section starts at cursor {start}. Take a start cursor from the outline.", start=start)
+            )
+        if title is not None and not any(section in found for found in self._matches(title)):
+            message = tr(
+                "The section at cursor {start} is {title}, not {name}.",
+                start=start,
+                title=quoted(section.title),
+                name=quoted(title),
+            )
+            raise InvalidArgument(message)
         return section
 
-    def _named(self, title: str) -> Section:
-        title = one_line(title)
-        found = [section for section in self.sections if _matches(section, title)]
-        found = [section for section in found if one_line(section.title) == title] or found
-        if not found:
-            raise SectionNotFound(f"No section is called {quoted(title)}. Take a title from the outline.")
-        if len(found) > 1:
-            shown = found[:MAX_CHOICES]
-            raise SectionAmbiguous(
-                f"{len(found)} sections match {quoted(title)}. Choose one with section_start_cursor: "
-                + ", ".join(f"{section.start_cursor} for {quoted(section.title)}" for section in shown),
-                {"candidates": [{"title": section.title, "start_cursor": section.start_cursor} for section in shown]},
+    def _named(self, name: str) -> Section:
+        exact, *looser = self._matches(name)
+        for found in [exact] if exact else looser:
+            if len(found) == 1:
+                return found[0]
+        if found := exact or next(filter(None, looser), []):
+            message = tr(
+                "{count} sections match {name}. Choose one by its whole title or its start cursor:",
+                count=len(found),
+                name=quoted(name),
             )
-        return found[0]
+            raise SectionAmbiguous(*_with_choices(message, found[:MAX_CHOICES]))
+        # Those that share the most characters with the name, then the highest.
+        letters = set(_letters(name))
+        nearest = sorted(self.sections, key=lambda each: (-len(letters & set(_letters(each.title))), each.level))
+        shown = sorted(nearest[:MAX_CHOICES], key=lambda each: each.start_cursor)
+        message = tr("No section is called {name}. The nearest in the outline:", name=quoted(name))
+        raise SectionNotFound(*_with_choices(message, shown))
+
+    def _matches(self, name: str) -> list[list[Section]]:
+        """The sections that the name fits, from the strictest reading of it to the loosest."""
+        name, letters = one_line(name), _letters(name)
+        tests: tuple[Callable[[str, str], object], ...] = (
+            lambda written, _: written == name,
+            lambda written, _: len(name) >= MIN_PART_CHARS and written.startswith(name),
+            lambda _, title: letters and _says_only(title, letters),
+            lambda _, title: len(name) >= MIN_PART_CHARS and (letters in _letters(title) if letters else name in title),
+        )
+        pairs = [(one_line(written), section) for written, section in zip(self._written, self.sections, strict=True)]
+        return [[section for written, section in pairs if test(written, section.title)] for test in tests]
 
 
-def _matches(section: Section, words: str) -> bool:
-    title = one_line(section.title)
-    return title == words or (len(words) >= MIN_PREFIX_CHARS and title.startswith(words))
+def _with_choices(message: str, sections: list[Section]) -> tuple[str, Arguments]:
+    choices = (tr("{title} at {start}", title=quoted(each.title), start=each.start_cursor) for each in sections)
+    candidates = [{"title": each.title, "start_cursor": each.start_cursor} for each in sections]
+    return chain(message, chain(*choices, separator=", ")), {"candidates": candidates}
+
+
+def _letters(text: str) -> str:
+    """Without emoji, punctuation, spaces, case or full-width forms: `🎯 ＡＩ 项目！` gives `ai项目`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _says_only(title: str, letters: str) -> bool:
+    """Whether the title has these letters and no others, apart from a number such as `01`, `（三）` or `第五章`."""
+    if not (whole := _letters(title)).endswith(letters):
+        return False
+    cuts = (cut for cut in range(_MAX_NUMBER_CHARS) if (number := leading_number(title[:cut])) and number.alone)
+    return whole == letters or bool(leading_number(title) and any(_letters(title[cut:]) == letters for cut in cuts))
