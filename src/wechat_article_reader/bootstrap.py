@@ -1,7 +1,7 @@
 """The one place that wires settings and adapters into a Reader."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -29,14 +29,14 @@ def open_reader(*, env_file: str | Path | None = None, settings: Settings | None
     """Open the cache, with the given settings or else those of the environment and the settings file."""
     settings = settings or load_settings(settings_file(env_file))
     limits = PageLimits(settings.scraper.max_response_bytes, settings.scraper.max_content_chars)
-    with closing(Database(settings.database)) as database:
+    with closing(Database(settings.database)) as database, ExitStack() as closers:
         adapters = ports.Ports(
             articles=Articles(database),
             images=Images(database),
             exports=Exports(database),
             summaries=Summaries(database),
             usage=UsageLog(database),
-            fetcher=_on_first_use(partial(_fetcher, settings.scraper)),
+            fetcher=_on_first_use(partial(_fetcher, settings.scraper, closers)),
             files=DiskFiles(),
             pixels=_on_first_use(_pixels),
             html=_on_first_use(_html),
@@ -72,12 +72,13 @@ def _summary_service(deepseek: DeepSeek) -> SummaryService:
     return SummaryService(deepseek.base_url, deepseek.model, bool(deepseek.api_key), *limits, client)
 
 
-def _fetcher(scraper: Scraper) -> ports.Fetcher:
+def _fetcher(scraper: Scraper, closers: ExitStack) -> ports.Fetcher:
     from .adapters.network.fetcher import HttpFetcher
     from .adapters.network.pacing import Pacer
 
     pacer = Pacer(scraper.min_request_interval_seconds)
-    return HttpFetcher(scraper.user_agent, scraper.timeout, scraper.max_retries, scraper.max_response_bytes, pacer)
+    fetcher = HttpFetcher(scraper.user_agent, scraper.timeout, scraper.max_retries, scraper.max_response_bytes, pacer)
+    return closers.enter_context(closing(fetcher))
 
 
 def _pixels() -> ports.Pixels:

@@ -24,8 +24,10 @@ def is_poorer(copy: Content, stored: Content, *, live: bool) -> bool:
     """It is the preview of a paid article that is cached whole, or a saved page that lacks parts and adds no word."""
     if copy.document.paid_preview and not stored.document.paid_preview:
         return True
-    lacks_more = not live and _stand_ins(copy) > _stand_ins(stored)
-    return lacks_more and _names_agree(copy.metadata, stored.metadata) and _words(copy) in _words(stored)
+    if live or _stand_ins(copy) <= _stand_ins(stored) or not _names_agree(copy.metadata, stored.metadata):
+        return False
+    # A post's script writes its parts into the page, so a copy that was saved without scripts may lack some words.
+    return _words(copy) == _words(stored) or (copy.metadata.kind != "article" and _words(copy) in _words(stored))
 
 
 def dates_agree(one: str | None, other: str | None) -> bool:

@@ -93,7 +93,7 @@ class Pipeline:
                 self._store.mark_gone(cached, error.code)
             message = chain(error.message, tr("(The cached copy, {article_id}, stays readable.)", article_id=cached))
             recovery = error.recovery or errors.next_call("get_cached_article", article_id=cached)
-            raise type(error)(message, recovery) from None
+            raise type(error)(message, recovery, retryable=error.retryable) from None
         return self._file(arrival, live=True)
 
     def _read(self, page: bytes, came_by: Sequence[str]) -> Arrival:
