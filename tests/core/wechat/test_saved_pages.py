@@ -5,7 +5,9 @@ from email.message import EmailMessage
 import pytest
 
 from tests.support.pages import LINK, PROSE, article, current, image_url, picture
+from tests.support.rendering import split
 from tests.support.running import refused
+from wechat_article_reader import to_markdown
 from wechat_article_reader.core.domain.image_address import SAVED
 from wechat_article_reader.core.wechat.page.extraction import read_page
 from wechat_article_reader.core.wechat.page.saved import beside_among, pages_among, unpack
@@ -153,3 +155,25 @@ def test_pages_are_found_in_subfolders_but_not_among_frames_or_hidden_files():
     pages = ["a/标题/index.html", "b/one.HTM", "old_files/two.mhtml"]
     others = ["b/one_files/saved_resource.html", "b/one_files/x/frame.html", "b/._one.html", ".trash/a.html", "a/b.png"]
     assert pages_among(others + pages) == pages
+
+
+def test_a_link_that_the_browser_pointed_at_the_page_itself_is_no_link():
+    body = f'<a href="{LINK}">甲</a><a href="{LINK}#top">乙</a><a href="{LINK}2">丙</a>'
+    assert split(to_markdown(mhtml(article(body))))[1] == f"甲乙[丙]({LINK}2)"
+
+
+def without_scripts(markup):
+    head = '<meta property="og:title" content="短短的一句"><meta property="og:description" content="{}">'
+    return mhtml(f"<html>{head.format('推荐语' * ('share' in markup))}{markup}</html>".encode())
+
+
+def test_a_post_saved_before_its_scripts_ran_keeps_what_its_head_states():
+    assert split(to_markdown(without_scripts('<p id="js_text_desc"></p>')))[1] == "短短的一句"
+    card = '<div id="js_content"></div><span id="js_share_source" data-url="https://example.com/"></span>'
+    assert split(to_markdown(without_scripts(card)))[1].startswith("推荐语")
+    with refused("empty_article", "Allow scripts"):
+        to_markdown(without_scripts('<h1 id="js_text_title">短短的一句</h1><p id="js_text_desc"></p>'))
+
+
+def test_a_video_post_saved_with_its_player_links_to_the_video():
+    assert "vid=wxv_7)" in to_markdown(without_scripts('<div id="js_mpvedio"><span data-mpvid="wxv_7"></span></div>'))

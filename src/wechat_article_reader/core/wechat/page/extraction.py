@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from ...domain.errors import InvalidFile, NotAnArticle, ReaderError, TooLarge
+from ...domain.errors import EmptyArticle, InvalidFile, NotAnArticle, ReaderError, TooLarge
 from ...domain.image_address import image_address
 from ...domain.link import SECRETS, without_secrets
 from ...domain.messages import tr
@@ -132,6 +132,13 @@ def _with_teaser(body: str, fields: Fields) -> str:
 
 def _post(fields: Fields, kind: Kind) -> Snapshot:
     text = posts.post_text(fields)
+    if kind == "text_post" and not text and b"<script" not in fields.page:
+        # Only a post with a title of its own has #js_text_title. Any other has its text for a title.
+        if find_tag(fields.page, "id", "js_text_title") is not None:
+            raise EmptyArticle(
+                tr("This copy was saved before the post's text appeared. Allow scripts, then save it again.")
+            )
+        text = html.escape(fields.get("title"), quote=False)
     return Snapshot(
         _metadata(fields, kind),
         html=posts.players(fields, kind),
@@ -151,10 +158,13 @@ def _share(page: bytes, body: str, fields: Fields) -> tuple[Snapshot, Fields]:
         fields = Fields(page[:start] + page[end:], slice(0, 0))
     elif source is None:
         return Snapshot(_metadata(fields, "article"), html=body), fields
+    remark = posts.notice(page, "js_share_notice")
+    if not remark and b"<script" not in page and _EMPTY_ELEMENT.match(body.encode()):  # saved before its scripts ran
+        remark = html.escape(fields.meta("og:description"), quote=False)
     return Snapshot(
         _metadata(fields, "share"),
         html=body,
-        text=posts.notice(page, "js_share_notice"),
+        text=remark,
         origin_account=_text(page, "js_share_author"),
         origin_url=_address(source.attributes.get("data-url") or "") if source else None,
     ), fields

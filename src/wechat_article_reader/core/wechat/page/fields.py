@@ -110,7 +110,7 @@ class Fields:
         return unescape_entities(unescape_script(content)) if re.search(r"\\(?:x0a|x26|n\\n)", content) else content
 
     def author(self) -> str:
-        author = self.get("author")
+        author = unescape_entities(self.get("author"))  # `<meta name="author" content="甲&amp;amp;乙">`
         if author or self._data or not (byline := find_element(self.frame, "id", "meta_content")):
             return author
         # Older pages show the author as the one item of the byline that has neither id nor role.

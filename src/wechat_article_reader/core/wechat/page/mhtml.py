@@ -2,6 +2,7 @@
 
 import email
 import re
+from email import errors
 from email.message import Message
 from email.parser import BytesHeaderParser
 
@@ -14,6 +15,11 @@ MAX_PARTS = 5_000
 MAX_LEVELS = 20
 
 _LEVEL = re.compile(rb"\n(?i:content-type:\s*+(?:multipart|message)/)")
+_UNFINISHED = (
+    errors.MissingHeaderBodySeparatorDefect,
+    errors.StartBoundaryNotFoundDefect,
+    errors.CloseBoundaryNotFoundDefect,
+)
 _HEAD_BYTES = 64_000
 
 
@@ -29,7 +35,7 @@ def read_mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes]] | None:
     ):
         raise TooLarge(tr("The MHTML file has far more parts than a browser writes for an article. It was not read."))
     message = email.message_from_bytes(data)
-    if not message.get_payload() or any("Boundary" in type(defect).__name__ for defect in message.defects):
+    if not message.get_payload() or any(isinstance(defect, _UNFINISHED) for defect in message.defects):
         raise CutOff
     parts = [(part, body) for part in message.walk() if isinstance(body := part.get_payload(decode=True), bytes)]
     # Any later page is a frame.

@@ -36,6 +36,7 @@ _PICTURE_HOLDERS = ("img_list", "img_swiper", "js_share_content_page_hd")
 _OWN_DATA = re.compile(r"\w*(?:page_info|_card|item_show_type|content_noencode|topic|hashtag|location|live_info)\w*")
 _WRITTEN = re.compile(rb"(?:innerHTML\s*=|document\.write\()\s*")
 _VIDEO_ID = re.compile(rb"""\bvid\s*[:=]\s*["'](\w+)["']""")
+_PLAYED_ID = re.compile(rb"""vid=["']?(wxv_\w+)""")  # a browser's copy has the player: `<iframe data-mpvid="wxv_1">`
 _MARKUP = re.compile(r"\s*(?:<(?!a\b)[a-z]|$)")
 
 
@@ -106,7 +107,7 @@ def shown_pictures(page: bytes) -> tuple[Picture, ...]:
 def video_id(fields: Fields) -> str | None:
     if stated := fields.detail("video_page_info", "video_id"):
         return stated
-    found = _VIDEO_ID.search(fields.page)
+    found = _VIDEO_ID.search(fields.page) or _PLAYED_ID.search(fields.page)
     return found[1].decode() if found else None
 
 

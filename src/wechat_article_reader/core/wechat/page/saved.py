@@ -1,5 +1,6 @@
 """Unpack what a browser or an archiver saved: the page, where it came from, and the pictures that came with it."""
 
+import html
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -38,11 +39,11 @@ def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
             page, address, parts = archive
             page, images = take_pictures(page, parts.get)
             by_location = {url: part for location, part in parts.items() if (url := image_address(location))}
-            return SavedPage(page, address, by_location | images)
+            return SavedPage(_without_own_links(page, address), address, by_location | images)
     comment = _SAVED_FROM.search(data, 0, _HEAD_BYTES)
     address = comment[1].decode(errors="replace").replace("%2D", "-") if comment else ""  # no comment may hold `--`
     page, images = take_pictures(data, (lambda source: _file(source, beside)) if beside else None)
-    return SavedPage(page, address, images)
+    return SavedPage(_without_own_links(page, address), address, images)
 
 
 def pages_among(paths: Iterable[str]) -> list[str]:
@@ -62,6 +63,14 @@ def pages_among(paths: Iterable[str]) -> list[str]:
 def beside_among(files: Mapping[str, bytes], page: str) -> Beside:
     """For a page that was handed over with its folder, as relative paths and their contents."""
     return lambda path: files.get(posixpath.join(posixpath.dirname(page), path))
+
+
+def _without_own_links(page: bytes, address: str) -> bytes:
+    """A browser saves `href=""` and `href="#top"`, which lead nowhere, as links to the page's own address."""
+    if not address:
+        return page
+    own = html.escape(address.partition("#")[0], quote=False).encode(errors="replace")
+    return page.replace(b' href="%b"' % own, b' href=""').replace(b' href="%b#' % own, b' href="#')
 
 
 def _file(source: str, beside: Beside) -> bytes | None:
