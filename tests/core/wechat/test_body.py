@@ -18,7 +18,7 @@ def test_without_images_captions_remain_and_a_note_counts_the_rest(reader):
     assert [image.caption for image in cached.images_page.items] == ["图一的说明", "一只猫", None]
     assert (cached.images_page.items[0].width, cached.images_page.items[0].height) == (1080, 540)
     assert page.omitted_images == 3
-    assert "3 image(s) were left out" in page.content_notes[-1].message
+    assert "3 images were left out" in page.content_notes[-1].message
 
 
 def test_notes_state_what_was_seen_and_the_text_stays():

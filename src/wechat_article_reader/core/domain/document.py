@@ -108,6 +108,8 @@ class Document:
     embeds: tuple[str, ...] = ()
     """The kind of each embedded card, in order."""
     paid_preview: bool = False
+    missing: int = 0
+    """How many placeholders stand for something that the page shows and that could not be kept."""
 
 
 def plain(node: Node) -> str:

@@ -14,9 +14,14 @@ def word_count(text: str) -> int:
     return len(_WORD.findall(text))
 
 
+def is_clean(text: str) -> bool:
+    """All of it shows, and its only white space is the plain space. Python takes U+FFFC for printable."""
+    return text.isprintable() and "\ufffc" not in text
+
+
 def visible(text: str) -> str:
     """The text without characters that show nothing. Joiners stay: emoji and some scripts need them."""
-    return text if text.isprintable() else _INVISIBLE.sub("", text)
+    return text if is_clean(text) else _INVISIBLE.sub("", text)
 
 
 def one_line(text: str) -> str:

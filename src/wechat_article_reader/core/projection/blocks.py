@@ -12,7 +12,7 @@ from .inline import remote, stand_in
 from .markdown import markdown_of
 from .splitting import MAX_BLOCK_CHARS, Splitter
 
-VERSION = 1
+VERSION = 2
 """Rises whenever the same stored article would give other blocks."""
 MAX_LISTED_CAPTION_CHARS = 200
 

@@ -5,7 +5,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ..domain.document import Document, Run
+from ..domain.document import LABEL, Document, Run
 from ..domain.snapshot import Snapshot
 from ..domain.text import one_line, shortened
 from .body.embeds import VIDEO, labelled
@@ -30,8 +30,12 @@ def read_body(snapshot: Snapshot) -> Document:
     walk = Walk()
     flow = walk.flow
     for url, width, height in snapshot.pictures:
-        if (run := picture_run({"src": url}, None)) and run.image:
-            flow.add_line([Run(run.text, image=run.image._replace(width=width, height=height))])
+        run = picture_run({"src": url}, None)
+        walk.add_picture(
+            run._replace(image=run.image._replace(width=width, height=height)) if run and run.image else run
+        )
+    if snapshot.metadata.kind == "image_post" and not snapshot.pictures:  # saved before its script had added them
+        walk.add_picture(Run("【图片】", LABEL))
     if snapshot.metadata.kind == "video_post":
         walk.add_embed(VIDEO, {"data-mpvid": snapshot.video_id, "data-title": short_title(snapshot)})
     title = snapshot.metadata.title or ""
@@ -42,14 +46,18 @@ def read_body(snapshot: Snapshot) -> Document:
     if snapshot.origin_account or snapshot.origin_url:
         label = "分享自" if snapshot.metadata.kind == "share" else "转载自"
         flow.add_line(labelled(label, snapshot.origin_account or "", snapshot.origin_url))
+    before_body = len(flow.entries)
     if snapshot.html:
         _read(walk, snapshot.html)
+    if snapshot.metadata.kind == "share" and len(flow.entries) == before_body:  # the original was in a script
+        flow.add_line([Run("【原文】", LABEL, snapshot.origin_url)])
+        walk.missing += 1
     entries, inferred = flow.entries, 0
     if snapshot.html:  # a post's text has no looks to compare
         body = body_of(entries)
         attach_captions(entries, body)
         entries, inferred = recover_headings(entries, flow.quoted, body, title)
-    return Document(to_nodes(entries), inferred, tuple(walk.embeds), walk.paid_preview)
+    return Document(to_nodes(entries), inferred, tuple(walk.embeds), walk.paid_preview, walk.missing)
 
 
 def short_title(snapshot: Snapshot) -> str | None:

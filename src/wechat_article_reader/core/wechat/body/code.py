@@ -1,42 +1,54 @@
 """Code blocks, in the shapes that WeChat's editor and the Markdown editors give them."""
 
 import re
+from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from ...domain.text import HAN, visible
 from .embeds import embed_kind
+from .formulas import formula_source
+from .gutters import count_lines, is_named_gutter, numbers_in
+from .listings import is_chinese_prose, reads_like_code, tidy_code
 from .pictures import picture_run
-from .styles import BLOCK_TAGS, Style
+from .styles import BLOCK_TAGS, NO_CONTENT, Style
 
-GUTTER_CLASS = re.compile(r"line-index|line-numbers?\b|pre-numbering|\bgutter\b|ln-numbers|linenum|lineno")
-_NUMBERS = re.compile(r"[\d\s.]*")
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_OWN_LINE = re.compile(r"display\s*:\s*(?:block|flex|-webkit-box)", re.IGNORECASE)
 _LANGUAGE_CLASS = re.compile(r"\blang(?:uage)?-([\w+#.-]+)")
-_HAN = re.compile(f"[{HAN}]")
-# Code with Chinese comments stays well under this share of Chinese characters; prose is far above it.
-_PROSE_SHARE = 0.4
+
+CodeParts = list[str | LexborNode]
+"""A block's text, interrupted by any picture in it."""
 
 
-def is_code_block(node: LexborNode, tag: str, style: Style) -> bool:
-    """Authors also use `<pre>` as a mere wrapper for paragraphs, and set several lines of code without it."""
-    if tag == "pre":
-        return not _wraps_prose(node, style)
-    if tag == "code" and not style.block and node.css_first("br") is None:
-        return False
-    return not _is_prose(node) and ((tag == "code" and style.block) or _has_lines(node))
+class _Content(NamedTuple):
+    parts: CodeParts
+    column: list[int]
+    """The numbers that were left out because they stood in a column."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(part for part in self.parts if isinstance(part, str))
 
 
-def is_gutter(node: LexborNode, classes: str) -> bool:
-    """The class alone proves nothing: highlighters also put it on the code, to ask for numbers."""
-    if not GUTTER_CLASS.search(classes) or node.tag == "code" or "code-line" in classes.split():
-        return False
-    return _NUMBERS.fullmatch(node.text()) is not None and node.css_first("img") is None
+def code_parts(node: LexborNode, style: Style) -> CodeParts | None:
+    """What a `<pre>`, a `<code>` or an element that opens with a gutter holds. None if that is no block of code."""
+    if node.tag == "pre" and _wraps_prose(node, style):
+        return None
+    if node.tag == "code" and (not (style.block or node.css_first("br")) or is_chinese_prose(node.text())):
+        return None
+    content = _content(node, style, without_column=True)
+    numbered = count_lines(content.column, content.text.count("\n") + bool(content.text))
+    if content.column and not numbered:
+        content = _content(node, style, without_column=False)
+    if node.tag == "pre":
+        return content.parts
+    if node.tag == "code":
+        return content.parts if style.block or "\n" in content.text else None
+    is_code = numbered and (node.css_first("pre") or (len(content.column) > 1 and reads_like_code(content.text)))
+    return content.parts if is_code else None
 
 
 def language_of(node: LexborNode) -> str:
-    for element in filter(None, (node, node.css_first("code"))):
+    for element in (node, *node.css("pre, code")[:4]):
         attributes = element.attributes
         named = _LANGUAGE_CLASS.search(attributes.get("class") or "")
         stated = attributes.get("data-lang") or attributes.get("data-language") or (named[1] if named else "")
@@ -45,43 +57,55 @@ def language_of(node: LexborNode) -> str:
     return ""
 
 
-def code_parts(root: LexborNode) -> list[str | LexborNode]:
-    """The block's text, interrupted by any picture in it."""
-    parts: list[str | LexborNode] = []
+def _content(root: LexborNode, style: Style, *, without_column: bool) -> _Content:
+    parts: CodeParts = []
+    column: list[int] = []
     text: list[str] = []
-    stack: list[tuple[LexborNode, int | None]] = []
-    # WeChat's own editor writes one <code> for each line.
+    # Each open element, the style around it, and, if it is a line, how much text there was before it.
+    stack: list[tuple[LexborNode, Style, int | None]] = []
+    # WeChat's own editor writes `<pre><code>line 1</code><code>line 2</code></pre>`.
     code_is_line = len(root.css("pre > code")) > 1
     node = root.first_child
     while node is not None or stack:
         if node is None:
-            node, opened = stack.pop()
-            if opened is not None and (len(text) == opened or not text[-1].endswith("\n")):
-                text.append("\n" if len(text) > opened or node.tag in ("code", "li") else "")
+            node, style, opened = stack.pop()
+            if opened is not None and (_mid_line(text) or (len(text) == opened and node.tag in ("code", "li", "tr"))):
+                text.append("\n")
         elif (content := node.text_content) is not None:
-            # Between two line elements, a line end is only the file's own layout.
+            # In `<p>a</p>\n<p>b</p>` the line end is only the file's own layout.
             if content.strip(" \t\r\n") or not _beside_line(node, code_is_line):
                 text.append(content)
-        elif (tag := node.tag) == "br":
+        elif (tag := node.tag or "") == "br":
             text.append("\n")
         elif tag == "img":
             if (run := picture_run(node.attributes, None)) and (run.image or run.marks):
-                parts += [_tidy(text), node]
-                text, stack = [], [(parent, None) for parent, _ in stack]
+                parts += [tidy_code("".join(text)), node]
+                text = []
             elif run:
                 text.append(run.text)
-        elif tag not in ("svg", "style", "script", "-comment"):
+        elif tag not in NO_CONTENT:
             attributes = node.attributes
-            css = attributes.get("style") or ""
-            if not (is_gutter(node, attributes.get("class") or "") or "hidden" in attributes or _HIDDEN.search(css)):
-                line = tag in BLOCK_TAGS or (tag == "code" and code_is_line) or _OWN_LINE.search(css)
-                if line and text and not text[-1].endswith("\n"):
+            inner = style.child(tag, attributes.get("style"))
+            if inner.gone or "hidden" in attributes or is_named_gutter(node, attributes.get("class") or ""):
+                pass
+            elif without_column and inner.column and node.next and not _mid_line(text) and (found := numbers_in(node)):
+                column += found
+            elif tex := formula_source(node, attributes, block=False)[0]:
+                text.append(f"${tex}$")
+            else:
+                line = inner.block or (tag == "code" and code_is_line)
+                if line and _mid_line(text):
                     text.append("\n")
-                stack.append((node, len(text) if line else None))
-                node = node.first_child
+                stack.append((node, style, len(text) if line else None))
+                node, style = node.first_child, inner
                 continue
         node = node.next
-    return [part for part in (*parts, _tidy(text)) if not isinstance(part, str) or part]
+    parts.append(tidy_code("".join(text)))
+    return _Content([part for part in parts if not isinstance(part, str) or part], column)
+
+
+def _mid_line(text: list[str]) -> bool:
+    return bool(text) and not text[-1].endswith("\n")
 
 
 def _beside_line(node: LexborNode, code_is_line: bool) -> bool:
@@ -89,25 +113,13 @@ def _beside_line(node: LexborNode, code_is_line: bool) -> bool:
     return any(tag in BLOCK_TAGS or (code_is_line and tag == "code") for tag in tags)
 
 
-def _tidy(text: list[str]) -> str:
-    lines = visible("".join(text).replace("\xa0", " ").replace("\u2028", "\n")).split("\n")
-    return "\n".join(line if line.strip() else "" for line in lines).strip("\n")
-
-
-def _has_lines(node: LexborNode) -> bool:
-    return any(isinstance(part, str) and "\n" in part for part in code_parts(node))
-
-
 def _wraps_prose(pre: LexborNode, style: Style) -> bool:
-    if any(child.css_first("pre") for child in pre.iter() if child.is_element_node):
+    """Authors also use it as a mere wrapper: `<pre><section><p>一段话</p></section></pre>`."""
+    if any(each.tag == "pre" for each in islice(pre.traverse(), 1, None)):
         return True
-    if 2 * sum(len(code.text()) for code in pre.css("code")) > len(pre.text().strip()):
+    text = pre.text()
+    if 2 * sum(len(code.text()) for code in pre.css("code:not(code code)")) > len(text.strip()):
         return False
     if pre.css_first("h1, h2, h3, h4, h5, h6") or any(embed_kind(each.tag or "", "") for each in pre.traverse()):
         return True
-    return (not style.keeps_lines or pre.css_first("p, section, a[href], code") is not None) and _is_prose(pre)
-
-
-def _is_prose(node: LexborNode) -> bool:
-    text = "".join(node.text().split())
-    return not text or len(_HAN.findall(text)) > _PROSE_SHARE * len(text)
+    return (not style.keeps_lines or pre.css_first("p, section, a[href], code") is not None) and is_chinese_prose(text)

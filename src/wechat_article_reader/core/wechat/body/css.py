@@ -15,7 +15,9 @@ _RGB = re.compile(
 )
 _NAMED_COLOURS = {"black": "dark", "windowtext": "dark", "white": "white", "gray": "grey", "grey": "grey"}
 _ZERO = re.compile(r"0(?:\.0+)?(?:px)?")
-_FIXED_WIDTH = re.compile("mono|consolas|menlo|courier")
+# The first font of the list decides, or the fallback at its end: `Menlo, serif` and `Hack, monospace`.
+_FIXED_WIDTH = re.compile(r"^[^,]*?(?:mono\b|monaco|consol|menlo|courier|\bcode\b)|monospace$")
+_ASIDE = {("float", "left"), ("position", "absolute"), ("user-select", "none")}
 _LINE_STYLE = re.compile("solid|dashed|dotted|double")
 _NO_WIDTH = re.compile(r"(?:0(?:px)?\s*)+$|0(?:px)?\s+[a-z]")
 
@@ -33,14 +35,14 @@ def _effect_of(declaration: str) -> tuple[str, object] | None:
             return None
         case "font-size":
             return "size", _size(value)
-        case "font-family" if _FIXED_WIDTH.search(value):
-            return "fixed width", True
+        case "font-family":
+            return "fixed_width", _FIXED_WIDTH.search(value) is not None
         case "color" if colour := _rough_colour(value):
             return "colour", colour
         case "font-weight":
             return "bold", BOLD * (value.startswith("bold") or value in ("600", "700", "800", "900"))
         case "font":
-            return "font", BOLD * ("bold" in value.split())
+            return "font", (BOLD * ("bold" in value.split()), _FIXED_WIDTH.search(value) is not None)
         case "font-style":
             return "italic", ITALIC * (value in ("italic", "oblique"))
         case "text-decoration" | "text-decoration-line" if "line-through" in value:
@@ -69,6 +71,10 @@ def _effect_of(declaration: str) -> tuple[str, object] | None:
             return "no marker", True
         case "display":
             return "display", value
+        case "flex-direction" | "flex-flow" if "column" in value:
+            return "stacked", True
+        case "float" | "position" | "user-select" if (name, value) in _ASIDE:
+            return "aside", True
         case "background" | "background-color" | "background-image":
             filled = "url(" in value or "gradient" in value or _rough_colour(value) not in ("", "white")
             return ("filled", True) if filled else None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from ...domain.document import LABEL, Run
+from ...domain.messages import tr
 from ...domain.text import one_line
 from ..page.attributes import link_target
 from ..page.script_data import unescape_entities
@@ -25,15 +26,17 @@ _PLAYER = "https://mp.weixin.qq.com/mp/readtemplate?t=pages/video_player_tmpl&ac
 _PROFILE = "https://mp.weixin.qq.com/mp/profile_ext?action=home&__biz={}"
 _VOICE = "https://res.wx.qq.com/voice/getvoice?mediaid={}"
 
-VIDEO = Embed("video", "视频", ("data-title", "title"), (("data-mpvid", _PLAYER), ("data-src", ""), ("src", "")))
-_AUDIO = Embed("audio", "音频", ("name", "title", "author"), (("voice_encode_fileid", _VOICE), ("src", "")))
-_CHANNEL = Embed("channel", "视频号", ("data-nickname", "data-desc", "data-intro"), (("data-url", ""),))
-_MUSIC = Embed("music", "音乐", ("music_name", "singer"), (("audiourl", ""),), separator=" ")
-_PROGRAM = Embed("mini-program", "小程序", ("data-miniprogram-title", "data-miniprogram-nickname"))
-_ACCOUNT = Embed("account", "公众号", ("data-nickname", "data-signature"), (("data-id", _PROFILE),))
-_PRODUCT = Embed("product", "商品", ("data-title",))
-_VOTE = Embed("vote", "投票")
-_OTHER = Embed("other", "卡片", ("data-title", "data-name", "data-nickname", "title"), (("data-src", ""), ("src", "")))
+VIDEO = Embed(tr("video"), "视频", ("data-title", "title"), (("data-mpvid", _PLAYER), ("data-src", ""), ("src", "")))
+_AUDIO = Embed(tr("audio"), "音频", ("name", "title", "author"), (("voice_encode_fileid", _VOICE), ("src", "")))
+_CHANNEL = Embed(tr("channel"), "视频号", ("data-nickname", "data-desc", "data-intro"), (("data-url", ""),))
+_MUSIC = Embed(tr("music"), "音乐", ("music_name", "singer"), (("audiourl", ""),), separator=" ")
+_PROGRAM = Embed(tr("mini-program"), "小程序", ("data-miniprogram-title", "data-miniprogram-nickname"))
+_ACCOUNT = Embed(tr("account"), "公众号", ("data-nickname", "data-signature"), (("data-id", _PROFILE),))
+_PRODUCT = Embed(tr("product"), "商品", ("data-title",))
+_VOTE = Embed(tr("vote"), "投票")
+UNKNOWN_CARD = Embed(
+    tr("other"), "卡片", ("data-title", "data-name", "data-nickname", "title"), (("data-src", ""), ("src", ""))
+)
 
 _BY_TAG = {
     "mp-common-mpaudio": _AUDIO, "mpvoice": _AUDIO, "audio": _AUDIO,
@@ -43,9 +46,9 @@ _BY_TAG = {
     "mp-common-miniprogram": _PROGRAM, "mp-miniprogram": _PROGRAM,
     "mp-common-profile": _ACCOUNT, "mpprofile": _ACCOUNT,
     "mp-common-product": _PRODUCT, "mpcps": _PRODUCT,
-    "mp-common-redpacket": Embed("red packet", "红包封面", ("data-name",)),
-    "mp-common-sticker": Embed("sticker", "表情", (), (("data-emoji_url", ""),)),
-    "mp-common-poi": Embed("place", "位置", ("data-name", "data-address")),
+    "mp-common-redpacket": Embed(tr("red packet"), "红包封面", ("data-name",)),
+    "mp-common-sticker": Embed(tr("sticker"), "表情", (), (("data-emoji_url", ""),)),
+    "mp-common-poi": Embed(tr("place"), "位置", ("data-name", "data-address")),
     "mp-common-vote": _VOTE,
 }  # fmt: skip
 # In a browser's copy a player is no longer an iframe, but keeps its class.
@@ -56,7 +59,7 @@ PLAYER_FURNITURE = frozenset({"qqmusic_area", "js_audio_frame", "js_img_placehol
 
 def embed_kind(tag: str, classes: str) -> Embed | None:
     kind = _BY_TAG.get(tag) or next((_BY_CLASS[name] for name in classes.split() if name in _BY_CLASS), None)
-    return kind or (_OTHER if tag == "iframe" or tag.startswith("mp-common-") else None)
+    return kind or (UNKNOWN_CARD if tag == "iframe" or tag.startswith("mp-common-") else None)
 
 
 def embed_runs(kind: Embed, attributes: Attributes) -> list[Run]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ...domain.document import IMAGE_SLOT, Item, List, Node, Paragraph, Quote, Run
+from ...domain.document import IMAGE_SLOT, Code, Item, List, Node, Paragraph, Quote, Run
 from .lines import Entry, Line, Piece, make_line, to_nodes
+from .link_budget import LinkBudget
 from .list_markers import drop_typed_markers, hides_markers
+from .listings import reads_like_code, tidy_code, typed_line
 from .styles import Attributes
 from .tables import DraftCell, table_entries
 
@@ -34,23 +36,49 @@ class Flow:
         self.entries: list[Entry] = []
         self.quoted: dict[int, Line] = {}
         """For each quote of one line, by its id, that line: authors also frame headings with a quote."""
+        self.links = LinkBudget()
+        self.in_fixed_width = False
+        """Set by the walk when the line in progress has a piece in such type."""
         self._open = [_Open("", {}, self.entries)]
         self._after_break = False
+        self._typed: list[str] = []
+        """The latest lines in type of a fixed width, as typed. Those that show are the last `_typed_count` entries."""
+        self._typed_count = 0
+        self._lone_line_is_code = False
 
     def end_line(self, *, soft: bool = False) -> None:
         """End the line at the edge of a block or, `soft`, at a `<br>`. Two breaks in a row end the paragraph."""
-        self._after_break = bool(self.pieces) and self._add_pieces() and soft
+        if self.pieces:
+            self._after_break = self._add_pieces(soft) and soft
+        else:
+            self._after_break = False
+            if soft and self._typed:
+                self._typed.append("")
+
+    def end_run(self) -> None:
+        """End the line, and the run of lines of a fixed width that it may belong to."""
+        self.end_line()
+        if self._typed:
+            self._settle_typed()
+
+    def end_listing(self, first: int, keeps_lines: bool) -> None:
+        """End a block in type of a fixed width that began at entry `first`. If it is one line, the run may go on."""
+        self.end_line()
+        if len(self.entries) - first > 1:
+            self.end_run()
+        elif self._typed and keeps_lines and len(self._open) == 1:
+            self._lone_line_is_code = True
 
     def add(self, node: Node) -> None:
-        self.end_line()
+        self.end_run()
         self.entries.append(node)
 
     def add_line(self, runs: list[Run]) -> None:
-        self.add(Paragraph(tuple(runs)))
+        self.add(Paragraph(tuple(self.links.spend(runs))))
 
     def open(self, tag: str, attributes: Attributes) -> Callable[[], None] | None:
         """Start a container, and return what closes it. None where it is only a block."""
-        self.end_line()
+        self.end_run()
         parent = self._open[-1]
         if tag == "tr" and parent.tag == "table":
             parent.rows.append([])
@@ -64,7 +92,7 @@ class Flow:
         return self._close
 
     def _close(self) -> None:
-        self.end_line()
+        self.end_run()
         done = self._open.pop()
         parent = self._open[-1]
         self.entries = parent.entries
@@ -107,14 +135,29 @@ class Flow:
             List(tuple(Item(to_nodes(item)) for item in done.items if item or start is not None), start)
         )
 
-    def _add_pieces(self) -> bool:
+    def _add_pieces(self, soft: bool) -> bool:
         line = make_line(self.pieces)
+        typed = typed_line(self.pieces) if self.in_fixed_width or (self._typed and not line) else None
         self.pieces.clear()
+        self.in_fixed_width = False
         if line is None:
+            if self._typed and (soft or "\xa0" in (typed or "")):
+                self._typed.append("")
             return False
-        line.joined = self._after_break
+        if typed is not None:
+            self._typed.append(typed)
+            self._typed_count += 1
+        elif self._typed:
+            self._settle_typed()
+        line.joined, line.runs = self._after_break, self.links.spend(line.runs)
         self.entries += _set_apart(line) if IMAGE_SLOT in line.text else [line]
         return True
+
+    def _settle_typed(self) -> None:
+        enough = self._typed_count >= (1 if self._lone_line_is_code else 2)
+        if enough and reads_like_code(code := tidy_code("\n".join(self._typed))):
+            self.entries[-self._typed_count :] = [Code(code)]
+        self._typed, self._typed_count, self._lone_line_is_code = [], 0, False
 
 
 def _set_apart(line: Line) -> list[Entry]:

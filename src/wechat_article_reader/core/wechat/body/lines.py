@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ...domain.document import BOLD, CODE, List, Node, Paragraph, Run, is_picture
-from ...domain.text import HAN, visible
+from ...domain.document import BOLD, CODE, SUPERSCRIPT, Item, List, Node, Paragraph, Run, is_picture
+from ...domain.text import HAN, is_clean, visible
 from .styles import Style
 
-_SPACE = re.compile("[ \t\r\n\f\xa0\u2028\u2029]+")
+_SPACE = re.compile("[ \t-\r\x85\xa0\u2028\u2029]+")
 _WIDE = f"[{HAN}\u3001-\u303f\uff01-\uff5e]"
 # A line end in the file between two Chinese characters is the file's layout, and shows no space.
 _WRAPPED = re.compile(f"(?<={_WIDE})[ \t]*+\n[ \t\n]*+(?={_WIDE})")
 _BLANK = " \u3000\u2002\u2003\u2009\u200a\u202f\u200c\u200d\u3164\u2800"
+_PLAIN = Style()
 
 Piece = tuple[str, Style] | Run
 """Text as the page has it, or a finished run."""
@@ -37,53 +38,70 @@ Entry = Line | Node
 def make_line(pieces: Sequence[Piece]) -> Line | None:
     """Merge pieces with equal marks, and collapse white space as a browser does. None if nothing shows."""
     runs: list[Run] = []
-    most, main = -1, None
-    pending, marks, link = "", 0, None
+    texts: list[str] = []
+    most, main, last = -1, None, _PLAIN
     for piece in pieces:
         if isinstance(piece, Run):
-            runs += [Run(pending, marks, link), piece] if pending else [piece]
-            pending = ""
+            runs += [Run("".join(texts), last.marks, last.link), piece] if texts else [piece]
+            texts = []
             continue
         text, style = piece
-        if len(text) > most and (main is None or not text.isspace()):
-            most, main = 0 if text.isspace() else len(text), style
-        if pending and (style.marks != marks or style.link != link):
-            runs.append(Run(pending, marks, link))
-            pending = ""
-        pending, marks, link = pending + text, style.marks, style.link
-    if pending:
-        runs.append(Run(pending, marks, link))
-    text = "".join([run.text for run in runs])
-    if not text.isprintable() or "  " in text or text != text.strip(_BLANK):
+        # A space or a raised `[12]` says nothing of the line's look.
+        if len(text) > most and (weight := 0 if text.isspace() or style.marks & SUPERSCRIPT else len(text)) > most:
+            most, main = weight, style
+        if texts and (style.marks != last.marks or style.link != last.link):
+            runs.append(Run("".join(texts), last.marks, last.link))
+            texts = []
+        texts.append(text)
+        last = style
+    if texts:
+        runs.append(Run("".join(texts), last.marks, last.link))
+    text = runs[0].text if len(runs) == 1 else "".join([run.text for run in runs])
+    if not is_clean(text) or "  " in text or text != text.strip(_BLANK):
         runs = _collapse(runs) if text.strip() else []
         text = "".join([run.text for run in runs])
-    return Line(runs, text, main or Style(), _is_bold(runs)) if text else None
+    return Line(runs, text, main or _PLAIN, _is_bold(runs)) if text else None
 
 
 def to_nodes(entries: Iterable[Entry]) -> tuple[Node, ...]:
     """Join lines into paragraphs, and lists that only continue one another into one."""
     nodes: list[Node] = []
     runs: list[Run] = []
-    last: Node | None = None  # the node before, pictures aside: they may be left out
+    has_list = False
     for entry in entries:
         if isinstance(entry, Line) and entry.joined and runs:
             runs += [Run("\n"), *entry.runs]
             continue
         if runs:
-            nodes.append(last := Paragraph(tuple(runs)))
-        runs = list(entry.runs) if isinstance(entry, Line) else []
+            nodes.append(Paragraph(tuple(runs)))
         if isinstance(entry, Line):
-            continue
-        if isinstance(entry, List) and isinstance(last, List) and (entry.start is None) == (last.start is None):
-            continues = last.start is None or entry.start == last.start + len(last.children)
-            if continues and nodes[-1] is last:
-                nodes.pop()
-                entry = replace(last, children=last.children + entry.children)
-            elif entry.start is not None:
-                entry = replace(entry, follows_list=not last.follows_list)
-        nodes.append(entry)
-        last = last if is_picture(entry) else entry
-    return (*nodes, Paragraph(tuple(runs))) if runs else tuple(nodes)
+            runs = list(entry.runs)
+        else:
+            runs, has_list = [], has_list or isinstance(entry, List)
+            nodes.append(entry)
+    if runs:
+        nodes.append(Paragraph(tuple(runs)))
+    return _join_lists(nodes) if has_list else tuple(nodes)
+
+
+def _join_lists(nodes: list[Node]) -> tuple[Node, ...]:
+    kept: list[Node] = []
+    items: dict[int, list[Item]] = {}  # of each list, by its place in `kept`
+    last: Node | None = None  # the node before, pictures aside: they may be left out
+    place = 0
+    for node in nodes:
+        if isinstance(node, List):
+            if isinstance(last, List) and (node.start is None) == (last.start is None):
+                if kept[-1] is last and (last.start is None or node.start == last.start + len(items[place])):
+                    items[place] += node.children
+                    continue
+                node = replace(node, follows_list=node.start is not None and not last.follows_list)
+            items[place := len(kept)] = list(node.children)
+        kept.append(node)
+        last = last if is_picture(node) else node
+    return tuple(
+        replace(node, children=tuple(items[at])) if isinstance(node, List) else node for at, node in enumerate(kept)
+    )
 
 
 def _collapse(groups: list[Run]) -> list[Run]:
@@ -97,8 +115,8 @@ def _collapse(groups: list[Run]) -> list[Run]:
             before = runs[-1].text[-1] if runs else " "
             after = groups[index + 1].text.lstrip()[:1] if index + 1 < len(groups) else ""
             text = _WRAPPED.sub("", before + text + (after or " "))[1:-1]
-        if not text.isprintable() or "  " in text:
-            text = _SPACE.sub(" ", visible(text))
+        if not is_clean(text) or "  " in text:
+            text = _SPACE.sub(" ", visible(_SPACE.sub(" ", text)))  # a form feed parts words, though it is a control
         if not runs:
             text = text.lstrip(_BLANK)
         elif runs[-1].text.endswith(" "):

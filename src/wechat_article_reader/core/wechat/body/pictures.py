@@ -1,6 +1,7 @@
 """Tell pictures from emoji and decoration, whether they are `<img>` elements or backgrounds."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -16,19 +17,24 @@ MAX_ALT_CHARS = 120
 MIN_POSTER_SIDE = 100
 # A picture up to this wide can sit inside a sentence, as a formula or a symbol does.
 MAX_INLINE_WIDTH = 300
+# A box that has shown no words after this many elements and texts is taken to have none.
+_MAX_SEARCHED_NODES = 100
+LAZY_BACKGROUND = "data-lazy-bgimg"
+"""Where WeChat's script keeps a background's address, while the style holds a picture of one pixel."""
 
-_EMOJI = re.compile(r"we-emoji|res\.wx\.qq\.com/.*(?:emoji|emotion|smiley)")
+_EMOJI = re.compile(r"we-emoji|^https://res\.wx\.qq\.com/.*(?:emoji|emotion|smiley)")
 _EMOJI_NAME = re.compile(r"/(?:u([0-9A-Fa-f]{4,5})|([A-Za-z]+))(?:@\dx)?\.\w+(?:\?|$)")
 _GENERIC_ALT = re.compile(
     r"(?:图片|图像|image|img|picture|photo|undefined|null)?[\W\d_]*|.*\.(?:png|jpe?g|gif|webp)", re.I
 )
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]{0,200}?url\(\s*["']?([^"')]+)""", re.IGNORECASE)
+_URL = re.compile(r"url\([^()]*\)", re.IGNORECASE)
 _SIDE = re.compile(r";\s*(width|height)\s*:\s*(\d{1,5})(?:\.\d+)?px")
 _FILLS = re.compile(r"background(?:-size)?\s*:[^;]{0,400}?(?:cover|contain|100%)", re.IGNORECASE)
 
 
 def picture_run(attributes: Attributes, link: str | None) -> Run | None:
-    """An image, an emoji's text, or None for a placeholder."""
+    """An image, an emoji's text, words of ours for a picture that is lost, or None for a spacer."""
     sources = [attributes.get(name) or "" for name in ("data-src", "src", "href", "xlink:href")]
     url = next(filter(None, map(image_address, sources)), None)
     alt = one_line(attributes.get("alt") or "")
@@ -50,14 +56,24 @@ def fits_in_line(attributes: Attributes) -> bool:
     return width is not None and width <= MAX_INLINE_WIDTH
 
 
-def poster_run(node: LexborNode, css: str, link: str | None) -> Run | None:
+def poster_run(node: LexborNode, attributes: Attributes, link: str | None) -> Run | None:
     """A background that is content: on a drawing, in a large box of its own, or filling one. Not a texture or icon."""
-    if not (found := _BACKGROUND.search(css)) or min(_sides(css).values(), default=MIN_POSTER_SIDE) < MIN_POSTER_SIDE:
+    css = attributes.get("style") or ""
+    address = attributes.get(LAZY_BACKGROUND) or (found[1] if (found := _BACKGROUND.search(css)) else None)
+    css = _URL.sub("", css)  # `url(data:image/gif;base64,…)` would end its declaration early
+    sides = _sides(css)
+    if not address or min(sides.values(), default=MIN_POSTER_SIDE) < MIN_POSTER_SIDE:
         return None
-    sized = "height" in _sides(css) or re.search(r"padding-(?:top|bottom)\s*:\s*[\d.]+%|aspect-ratio", css)
-    if node.tag == "svg" or sized or (_FILLS.search(css) and not node.text().strip()):
-        return picture_run({"src": found[1]}, link)
+    sized = "height" in sides or re.search(r"padding-(?:top|bottom)\s*:\s*[\d.]+%|aspect-ratio", css)
+    if node.tag == "svg" or sized or (_FILLS.search(css) and not _has_words(node)):
+        return picture_run({"src": address}, link)
     return None
+
+
+def _has_words(node: LexborNode) -> bool:
+    return any(
+        (each.text_content or "").strip() for each in islice(node.traverse(include_text=True), _MAX_SEARCHED_NODES)
+    )
 
 
 def _sides(css: str) -> dict[str, int]:

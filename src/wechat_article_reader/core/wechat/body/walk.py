@@ -6,23 +6,24 @@ from functools import partial
 
 from selectolax.lexbor import LexborNode
 
-from ...domain.document import MATH, Code, Formula, Rule, Run
-from ...domain.text import one_line, visible
+from ...domain.document import LABEL, MATH, Code, Formula, Rule, Run
+from ...domain.text import one_line
 from ..page.attributes import link_target
-from .code import GUTTER_CLASS, code_parts, is_code_block, is_gutter, language_of
-from .embeds import PLAYER_FURNITURE, Embed, embed_kind, embed_runs
+from .code import CodeParts, code_parts, language_of
+from .embeds import PLAYER_FURNITURE, UNKNOWN_CARD, Embed, embed_kind, embed_runs
 from .flow import CONTAINER_TAGS, Flow
+from .formulas import KATEX, SOURCE_ATTRIBUTES, formula_source, is_drawn_formula, legible_part
+from .gutters import GUTTER_CLASS, is_named_gutter, opens_with_gutter
 from .lines import Line
-from .pictures import fits_in_line, picture_run, poster_run
-from .styles import Attributes, Style
+from .pictures import LAZY_BACKGROUND, fits_in_line, picture_run, poster_run
+from .styles import NO_CONTENT, Attributes, Style
 
 # A frame marks a heading only if it holds little else: a number, the words and a subtitle.
 MAX_FRAMED_ENTRIES = 3
 
 _PLAIN_TAGS = frozenset("span p section strong em b i div font h1 h2 h3 h4 h5 h6 figure figcaption sup sub".split())
-_NO_CONTENT = frozenset("script style template noscript title desc defs metadata head select -comment".split())
-_KATEX = frozenset({"katex", "katex-display"})
-_SPECIAL_CLASSES = PLAYER_FURNITURE | _KATEX
+_SPECIAL_CLASSES = PLAYER_FURNITURE | KATEX
+_SPECIAL_ATTRIBUTES = frozenset({*SOURCE_ATTRIBUTES, LAZY_BACKGROUND})
 _INNER_LINE_END = re.compile(r"(?<=\S)[ \t]*+\n(?=\s*+\S|\n*+\Z)")
 
 
@@ -31,11 +32,15 @@ class Walk:
         self.flow = Flow()
         self.embeds: list[str] = []
         self.paid_preview = False
+        self.missing = 0
         self._special_classes: dict[str, bool] = {}
+        self._not_code: set[int] = set()
+        """The elements inside one that was read through and is no code. Reading each again would be quadratic."""
 
     def read(self, root: LexborNode) -> None:
         """The root's own style is ignored: WeChat hides it until a script has run."""
         flow, pieces = self.flow, self.flow.pieces
+        self._not_code.clear()
         stack: list[tuple[LexborNode, Style, Callable[[], None] | None]] = []
         node, style = root.first_child, Style()
         while True:
@@ -46,20 +51,24 @@ class Walk:
                 if close:
                     close()
             elif (text := node.text_content) is not None:
-                if style.keeps_lines and "\n" in text:
+                if style.fixed_width:
+                    self._typed_text(text, style)
+                elif style.keeps_lines and "\n" in text:
                     self._kept_lines(text, style)
-                elif style.shown and style.size and (pieces or not text.isspace()):
+                elif style.shown and style.size and (pieces or not text.isspace() or "\xa0" in text):
                     pieces.append((text, style))
             elif (tag := node.tag or "") == "br":
                 flow.end_line(soft=True)
-            elif tag not in _NO_CONTENT:
+            elif tag not in NO_CONTENT:
                 attributes = node.attributes
                 inner = style.child(tag, attributes.get("style"))
                 if tag == "a":
                     inner = self._link(attributes.get("href") or "", inner)
                 if tag == "mp-pay-preview-filter":
                     self.paid_preview = True
-                ordinary = tag in _PLAIN_TAGS and not (inner.pictured or inner.listing or self._has_meaning(attributes))
+                ordinary = tag in _PLAIN_TAGS and not (
+                    inner.pictured or inner.listing or inner.row or self._has_meaning(attributes)
+                )
                 if not (inner.gone or "hidden" in attributes) and (
                     ordinary or self._enter(node, tag, attributes, inner)
                 ):
@@ -67,7 +76,17 @@ class Walk:
                     node, style = node.first_child, inner
                     continue
             node = node.next
-        flow.end_line()
+        flow.end_run()
+
+    def add_picture(self, run: Run | None, *, in_line: bool = False) -> None:
+        """`run` is what `picture_run` gave."""
+        if run is None:
+            return
+        self.missing += run.marks == LABEL
+        if in_line:
+            self.flow.pieces.append(run)
+        else:
+            self.flow.add_line([run])
 
     def add_embed(self, kind: Embed, attributes: Attributes) -> None:
         self.embeds.append(kind.name)
@@ -76,6 +95,8 @@ class Walk:
     def _link(self, href: str, style: Style) -> Style:
         if not (target := link_target(href)) and href.startswith(("http://", "https://")) and not style.gone:
             self.flow.pieces.append((f" {href} ", style))  # too long for a link, so it stays as text
+        if target:
+            self.flow.links.allow(target)
         return style.linked(target)
 
     def _has_meaning(self, attributes: Attributes) -> bool:
@@ -84,17 +105,21 @@ class Walk:
                 special = self._special_classes[classes] = _is_special(classes)
             if special:
                 return True
-        return "data-formula" in attributes
+        return not _SPECIAL_ATTRIBUTES.isdisjoint(attributes)
 
     def _open(self, tag: str, attributes: Attributes, style: Style) -> Callable[[], None]:
         if tag in CONTAINER_TAGS and (close := self.flow.open(tag, attributes)):
             return close
         self.flow.end_line()
-        return partial(self._close_frame, len(self.flow.entries)) if style.framed else self.flow.end_line
+        if style.framed or style.listing:
+            return partial(self._close_styled, len(self.flow.entries), style)
+        return self.flow.end_line
 
-    def _close_frame(self, first: int) -> None:
+    def _close_styled(self, first: int, style: Style) -> None:
         self.flow.end_line()
-        if len(self.flow.entries) - first <= MAX_FRAMED_ENTRIES:
+        if style.fixed_width:
+            self.flow.end_listing(first, style.keeps_lines)
+        if style.framed and len(self.flow.entries) - first <= MAX_FRAMED_ENTRIES:
             for entry in self.flow.entries[first:]:
                 if isinstance(entry, Line):
                     entry.framed = True
@@ -102,42 +127,67 @@ class Walk:
     def _enter(self, node: LexborNode, tag: str, attributes: Attributes, style: Style) -> bool:
         """Deal with an element that is more than styled text. True if its children are still to be read."""
         classes = attributes.get("class") or ""
-        if tex := _tex(node, attributes, classes):
-            own_line = style.block or "katex-display" in classes
-            if attributes.get("data-formula-type", "block" if own_line else "") in ("block", "block-equation"):
-                self.flow.add(Formula(tex))
-            else:
-                self.flow.pieces.append(Run(one_line(tex), MATH))
-        elif tag in ("img", "image"):
+        tex, own_line = formula_source(node, attributes, block=style.block)
+        if tex and own_line:
+            self.flow.add(Formula(tex))
+        elif tex:
+            self.flow.pieces.append(Run(one_line(tex), MATH))
+        elif is_drawn_formula(tag, attributes):
+            self.missing += 1
+            self.flow.pieces.append(Run(f"【公式：{part}】" if (part := legible_part(node)) else "【公式】", LABEL))
+        elif tag in ("img", "image", "embed"):
             if style.shown:
-                self._add_picture(attributes, style.link)
+                self._add_image(attributes, style.link)
         elif tag == "hr":
             self.flow.add(Rule())
-        elif (tag in ("pre", "code") or style.listing) and is_code_block(node, tag, style):
-            for part in code_parts(node):
-                if isinstance(part, str):
-                    self.flow.add(Code(part, language_of(node)))
-                else:
-                    self._add_picture(part.attributes, style.link)
-            self.flow.end_line()
+        elif tag == "rt":
+            if (reading := one_line(node.text()).strip("()（）")) and style.shown:
+                self.flow.pieces.append((f"（{reading}）", style))
+        elif (parts := self._code_in(node, tag, style)) is not None:
+            self._add_code(parts, language_of(node), style.link)
         elif kind := embed_kind(tag, classes):
             self.add_embed(kind, attributes)
-        elif PLAYER_FURNITURE.isdisjoint(classes.split()) and not is_gutter(node, classes):
-            if style.pictured and (poster := poster_run(node, attributes.get("style") or "", style.link)):
-                self.flow.add_line([poster])
+            return kind is UNKNOWN_CARD and tag != "iframe"  # its words may be inside it
+        elif PLAYER_FURNITURE.isdisjoint(classes.split()) and not is_named_gutter(node, classes):
+            if style.pictured or LAZY_BACKGROUND in attributes:
+                self.add_picture(poster_run(node, attributes, style.link))
             return True
         return False
 
-    def _add_picture(self, attributes: Attributes, link: str | None) -> None:
-        if not (run := picture_run(attributes, link)):
-            return
-        if run.image and not fits_in_line(attributes):
-            self.flow.add_line([run])
-        else:
-            self.flow.pieces.append(run)
+    def _code_in(self, node: LexborNode, tag: str, style: Style) -> CodeParts | None:
+        if tag == "pre":
+            return code_parts(node, style)
+        may_be = tag == "code" or ((tag == "table" or style.row or style.listing) and opens_with_gutter(node, style))
+        if not may_be or node.mem_id in self._not_code:
+            return None
+        if (parts := code_parts(node, style)) is None:
+            self._not_code.update(each.mem_id for each in node.traverse())
+        return parts
+
+    def _add_code(self, parts: CodeParts, language: str, link: str | None) -> None:
+        for part in parts:
+            if isinstance(part, str):
+                self.flow.add(Code(part, language))
+            else:
+                self._add_image(part.attributes, link)
+        self.flow.end_line()
+
+    def _add_image(self, attributes: Attributes, link: str | None) -> None:
+        if run := picture_run(attributes, link):
+            self.add_picture(run, in_line=not run.image or fits_in_line(attributes))
+
+    def _typed_text(self, text: str, style: Style) -> None:
+        """Text in type of a fixed width may be code, where every space and line end counts."""
+        if style.shown and style.size:
+            for index, line in enumerate(text.split("\n") if style.keeps_lines else [text]):
+                if index:
+                    self.flow.end_line(soft=True)
+                if line:
+                    self.flow.pieces.append((line, style))
+                    self.flow.in_fixed_width = True
 
     def _kept_lines(self, text: str, style: Style) -> None:
-        """Line ends that open a text, or close it before an indent, come from re-indenting the file."""
+        """In `<span>\\n  words\\n  </span>` the line ends come from re-indenting the file, and break no line."""
         if style.shown and style.size:
             first, *others = _INNER_LINE_END.sub("\u2028", text).split("\u2028")
             self.flow.pieces.append((first, style))
@@ -149,9 +199,3 @@ class Walk:
 def _is_special(classes: str) -> bool:
     named = not _SPECIAL_CLASSES.isdisjoint(classes.split())
     return named or bool(GUTTER_CLASS.search(classes) or embed_kind("", classes))
-
-
-def _tex(node: LexborNode, attributes: Attributes, classes: str) -> str:
-    """Editors keep a formula's source in an attribute. KaTeX keeps it beside two renderings."""
-    source = node.css_first("annotation") if classes in _KATEX else None
-    return visible(source.text() if source else attributes.get("data-formula") or "").replace("\xa0", " ").strip()
