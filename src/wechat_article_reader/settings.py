@@ -1,18 +1,22 @@
 """Settings, from the environment and then from one file."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from .core.domain.errors import InvalidSettings
+from .core.domain.messages import Language, chain, tr
+from .places import APP_NAME
+from .places import PREFIX as PREFIX
+from .places import settings_file as settings_file
+from .places import user_settings_file as user_settings_file
 
-APP_NAME = "wechat-article-reader"
-PREFIX = "WECHAT_ARTICLE_READER_"
 WECHAT_ON_IPHONE = (
     "Mozilla/5.0 (iPhone; CPU iPhone OS 17_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) "
     "Mobile/15E148 MicroMessenger/8.0.54(0x1800363a) NetType/WIFI Language/zh_CN"
@@ -21,7 +25,7 @@ WECHAT_ON_IPHONE = (
 
 def _header_text(text: str) -> str:
     if not (text.isascii() and text.strip().isprintable()):
-        raise ValueError("it may hold only ASCII characters, on one line")
+        raise ValueError(tr("it may hold only ASCII characters, on one line"))
     return text.strip()
 
 
@@ -32,13 +36,13 @@ def _secret(secret: SecretStr) -> SecretStr:
 def _base_url(url: str) -> str:
     parts = urlsplit(url := url.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.query or parts.port == 0:
-        raise ValueError("it must be an http(s) address with no login or query in it")
+        raise ValueError(tr("it must be an http(s) address with no login or query in it"))
     return url.rstrip("/")
 
 
 def _folder(path: Path) -> Path:
     if min(str(path)) < " ":
-        raise ValueError(r"inside double quotes a backslash starts an escape such as \n, so leave the quotes out")
+        raise ValueError(tr("inside double quotes a backslash starts an escape such as \\n, so leave the quotes out"))
     return Path(os.path.expanduser(path))
 
 
@@ -85,6 +89,7 @@ class Settings(BaseSettings):
     )
 
     runtime_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path(APP_NAME, appauthor=False))
+    language: Annotated[Language | None, BeforeValidator(lambda name: name and str(name).strip()[:2].lower())] = None
     export: Export = Export()
     scraper: Scraper = Scraper()
     deepseek: DeepSeek = DeepSeek()
@@ -95,27 +100,22 @@ class Settings(BaseSettings):
         return self.runtime_dir.absolute() / "articles.sqlite3"
 
 
-def user_settings_file() -> Path:
-    return platformdirs.user_config_path(APP_NAME, appauthor=False) / ".env"
-
-
-def settings_file(named: str | Path | None = None, *, trust_working_folder: bool = True) -> Path | None:
-    if named is not None:
-        if not (path := Path(os.path.expanduser(named))).is_file():
-            raise InvalidSettings(f"The settings file {path} does not exist. Correct --env-file.")
-        return path.absolute()
-    places = [Path(".env").absolute()] * trust_working_folder + [user_settings_file()]
-    return next((path for path in places if path.is_file()), None)
-
-
 def load_settings(file: Path | None) -> Settings:
     try:
         return Settings(_env_file=file)  # type: ignore[call-arg]
     except ValidationError as error:
         # Pydantic's own text repeats the value, which may be a key.
-        problems = (f"{PREFIX}{'__'.join(map(str, each['loc'])).upper()}: {each['msg']}" for each in error.errors())
-        raise InvalidSettings("; ".join(problems) + ". Correct it in the environment or the settings file.") from None
+        problems = chain(*map(_problem, error.errors()), separator="; ")
+        raise InvalidSettings(
+            tr("{problems}. Correct it in the environment or the settings file.", problems=problems)
+        ) from None
     except UnicodeDecodeError:
-        raise InvalidSettings(f"{file} is not in UTF-8. Save it again as UTF-8.") from None
+        raise InvalidSettings(tr("{path} is not in UTF-8. Save it again as UTF-8.", path=file)) from None
     except (OSError, SettingsError) as error:
-        raise InvalidSettings(f"The settings cannot be read: {error}") from None
+        raise InvalidSettings(tr("The settings cannot be read: {cause}", cause=error)) from None
+
+
+def _problem(problem: Mapping[str, Any]) -> str:
+    ours = problem.get("ctx", {}).get("error")
+    name = PREFIX + "__".join(map(str, problem["loc"])).upper()
+    return chain(name, ours.args[0] if isinstance(ours, ValueError) and ours.args else problem["msg"], separator=": ")

@@ -1,5 +1,7 @@
 """The program and its list of commands."""
 
+import gc
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +9,14 @@ from typing import Annotated
 import typer
 
 from .. import __version__
+from ..core.domain.messages import LANGUAGE, tr
 from . import cache, exporting, fetching, machine, reading, servers
-from .output import PROGRAM, reporting_errors
+from .language import chosen_language, in_our_words, translate_help
+from .output import PROGRAM, notice, prepare_streams, reporting_errors
 
-__all__ = ["PROGRAM", "app"]
+# These end within seconds, so they need not collect garbage. The others do, though less often than Python's default.
+_SHORT_COMMANDS = frozenset({"fetch", "read", "find", "info", "diff", "list", "delete", "check"})
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 # Plain help: drawing it with rich would double the start-up time.
 app = typer.Typer(
@@ -39,11 +45,14 @@ def _program(
 
     \b
     Examples:
-      wechat-article-reader fetch "https://mp.weixin.qq.com/s/..." --export markdown --images
+      wechat-article-reader fetch "https://mp.weixin.qq.com/s/..." --output notes --local-images
       wechat-article-reader read "https://mp.weixin.qq.com/s/..."
       wechat-article-reader web
     """
     context.obj = env_file
+    if context.invoked_subcommand not in _SHORT_COMMANDS:
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+        gc.enable()
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -64,3 +73,29 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 }
 for name, command in _COMMANDS.items():
     app.command(name)(reporting_errors(command))
+
+
+def run(arguments: list[str]) -> None:
+    prepare_streams()
+    option, rest = _settings_file_apart(arguments)
+    LANGUAGE.set(chosen_language(option[-1].removeprefix("--env-file=") if option else None))
+    given = option + rest if option else None  # given none, Typer also expands `*.html` on Windows
+    if LANGUAGE.get() == "en":
+        return app(args=given, prog_name=PROGRAM)  # type: ignore[no-any-return]
+    translate_help(program := typer.main.get_command(app))
+    try:
+        sys.exit(program.main(args=given, prog_name=PROGRAM, standalone_mode=False))
+    except typer.TyperException as error:
+        notice(in_our_words(error.format_message()))
+        if arguments:
+            notice(tr("Add --help to see what the command takes."))
+        sys.exit(error.exit_code)
+
+
+def _settings_file_apart(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """`--env-file` belongs to the program, but people put options after the command."""
+    for index, argument in enumerate(arguments):
+        end = index + (1 if "=" in argument else 2)
+        if argument.partition("=")[0] == "--env-file" and end <= len(arguments):
+            return arguments[index:end], arguments[:index] + arguments[end:]
+    return [], arguments

@@ -7,10 +7,19 @@ from typing import Annotated
 import typer
 
 from .. import __version__
+from ..core.domain.messages import chain, local, tr
 from . import options
 from .output import notice, say, say_json
 
 _PACKAGES = ("httpx", "selectolax", "sqlmodel", "typer", "starlette", "fastmcp", "openai", "pillow")
+_PLAIN = {None: tr("none"), True: tr("yes"), False: tr("no")}
+_LABELS = {
+    "version": tr("version"), "python": "python", "packages": tr("packages"), "settings_file": tr("settings file"),
+    "user_settings_file": tr("user settings file"), "database": tr("database"), "articles": tr("articles"),
+    "export_folder": tr("export folder"), "pdf_browser": tr("pdf browser"), "proxy": tr("proxy"),
+    "summary_model": tr("summary model"), "summary_key_set": tr("summary key set"),
+    "mcp_token_set": tr("mcp token set"), "leaves_this_machine": tr("leaves this machine"),
+}  # fmt: skip
 
 
 class Client(StrEnum):
@@ -29,6 +38,8 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
     """
     from importlib.metadata import version
 
+    from rich.cells import cell_len
+
     from ..bootstrap import open_reader, proxy_in_use
     from ..core.domain.errors import StorageError
     from ..core.domain.image_address import IMAGE_HOSTS
@@ -42,8 +53,13 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
         with open_reader(settings=settings) as reader:
             cached = reader.articles(limit=1).total
     except StorageError as error:
-        raise StorageError(f"{error.message} (The settings file is {file or 'none'}.)") from None
-    summaries = f"An article's text to {deepseek.base_url}, when it is summarised (`fetch` does so unless --no-summary)"
+        raise StorageError(
+            chain(error.message, tr("(The settings file is {path}.)", path=file or tr("none")))
+        ) from None
+    summaries = tr(
+        "An article's text to {address}, when it is summarised (`fetch` does so unless --no-summary)",
+        address=deepseek.base_url,
+    )
     facts = {
         "version": __version__,
         "python": f"{platform.python_version()} on {platform.system()}",
@@ -58,17 +74,18 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
         "summary_key_set": bool(deepseek.api_key),
         "mcp_token_set": bool(settings.mcp.auth_token),
         "leaves_this_machine": [
-            f"An article's link to {HOST}, when it is fetched",
-            f"Image addresses to {', '.join(sorted(IMAGE_HOSTS))}, when images are downloaded",
-            summaries if deepseek.api_key else "No article text: there is no key for summaries",
+            tr("An article's link to {host}, when it is fetched", host=HOST),
+            tr("Image addresses to {hosts}, when images are downloaded", hosts=", ".join(sorted(IMAGE_HOSTS))),
+            summaries if deepseek.api_key else tr("No article text: there is no key for summaries"),
         ],
     }
     if as_json:
         return say_json(facts)
     for name, value in facts.items():
-        words = {None: "none", True: "yes", False: "no"}[value] if value is None or isinstance(value, bool) else value
+        words = _PLAIN[value] if value is None or isinstance(value, bool) else value
         for index, line in enumerate(words if isinstance(words, list) else [words]):
-            say(f"{'' if index else name.replace('_', ' '):<21}{line}")
+            label = "" if index else local(_LABELS[name])
+            say(label + " " * (21 - cell_len(label)) + local(str(line)))
     return None
 
 

@@ -14,9 +14,9 @@ import typer
 from ..core.domain.errors import ReaderError
 from ..core.domain.messages import local
 from ..core.domain.text import CONTROL
+from . import INTERRUPTED
 
 PROGRAM = "wechat-article-reader"
-INTERRUPTED = 130
 
 
 def prepare_streams() -> None:

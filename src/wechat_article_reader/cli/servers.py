@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ..core.domain.errors import InvalidArgument, InvalidSettings
+from ..core.domain.messages import tr
 from . import options
 from .output import notice
 
@@ -35,7 +36,7 @@ def web(
         from ..web.app import serve
 
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        notice(f"Serving on {address} (Ctrl-C stops it)")
+        notice(tr("Serving on {address} (Ctrl-C stops it)", address=address))
         serve(reader, listener, None if no_browser else address)
 
 
@@ -64,17 +65,22 @@ def mcp_server(
     if transport is Transport.http:
         if host not in _LOOPBACK and not allow_remote:
             raise InvalidSettings(
-                f"{host} is not loopback. Serving it needs --allow-remote and {PREFIX}MCP__AUTH_TOKEN."
+                tr(
+                    "{host} is not loopback. Serving it needs --allow-remote and {name}.",
+                    host=host,
+                    name=f"{PREFIX}MCP__AUTH_TOKEN",
+                )
             )
         if allow_remote and not token:
-            raise InvalidSettings(f"--allow-remote needs a token. Set {PREFIX}MCP__AUTH_TOKEN.")
+            raise InvalidSettings(tr("--allow-remote needs a token. Set {name}.", name=f"{PREFIX}MCP__AUTH_TOKEN"))
     with open_reader(settings=settings) as reader:
         from ..mcp.server import serve_http, serve_stdio
 
         if transport is Transport.stdio:
             return serve_stdio(reader, settings.mcp.max_result_bytes)
         with _listen(host, port) as listener:
-            notice(f"Serving MCP on http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp")
+            address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
+            notice(tr("Serving MCP on {address}", address=address))
             return serve_http(reader, settings.mcp.max_result_bytes, listener, token, remote=allow_remote)
 
 
@@ -84,5 +90,10 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise InvalidArgument(
-            f"Port {port} on {host} is busy or not allowed ({cause}). Choose another with --port."
+            tr(
+                "Port {port} on {host} is busy or not allowed ({cause}). Choose another with --port.",
+                port=port,
+                host=host,
+                cause=cause,
+            )
         ) from None

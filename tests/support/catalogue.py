@@ -1,0 +1,62 @@
+"""The messages that the code has, and the Chinese catalogue. After changing either, run this and translate what is empty:
+
+uv run python -m tests.support.catalogue
+"""
+
+import io
+from pathlib import Path
+
+import typer
+from babel.messages import Catalog, mofile, pofile
+from babel.messages.extract import extract_from_file
+
+from wechat_article_reader.cli.app import app
+from wechat_article_reader.cli.language import help_texts
+
+ROOT = Path(__file__).parents[2]
+PACKAGE = ROOT / "src" / "wechat_article_reader"
+PO = PACKAGE / "locale" / "zh" / "LC_MESSAGES" / "messages.po"
+_KEYWORDS = {"tr": None, "tr_n": (1, 2), "_": None, "gettext": None, "ngettext": (1, 2)}
+HEADER = """msgid ""
+msgstr ""
+"Language: zh\\n"
+"Content-Type: text/plain; charset=utf-8\\n"
+"Plural-Forms: nplurals=1; plural=0;\\n"
+
+"""
+
+
+def in_code():
+    """Each message's English, or its singular and plural, in the order of the files."""
+    files = [("python", path) for path in (*sorted(PACKAGE.rglob("*.py")), ROOT / "run_web.pyw")]
+    files += [("jinja2.ext:babel_extract", path) for path in sorted(PACKAGE.rglob("*.html"))]
+    found = [
+        each[1]
+        for method, path in files
+        for each in extract_from_file(method, path, _KEYWORDS, options={"silent": "false"})
+    ]
+    return list(dict.fromkeys(found + [words for _, words in help_texts(typer.main.get_command(app))]))
+
+
+def translated():
+    return pofile.read_po(io.BytesIO(PO.read_bytes()))
+
+
+def compiled(catalogue):
+    mofile.write_mo(out := io.BytesIO(), catalogue)
+    return out.getvalue()
+
+
+def update(known):
+    """Write the catalogue again with exactly the code's messages, and return those that have no translation."""
+    catalogue = Catalog("zh")
+    for english in in_code():
+        catalogue.add(english, message.string if (message := known.get(english)) else "").flags.clear()
+    pofile.write_po(out := io.BytesIO(), catalogue, width=0, omit_header=True)
+    PO.write_bytes(HEADER.encode() + out.getvalue().rstrip() + b"\n")
+    PO.with_suffix(".mo").write_bytes(compiled(translated()))
+    return [message.id for message in catalogue if message.id and not any(message.string)]
+
+
+if __name__ == "__main__":
+    print(*update(translated()), sep="\n")
