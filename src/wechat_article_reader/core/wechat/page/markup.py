@@ -15,7 +15,7 @@ from .tag_scan import ATTRIBUTES, COMMENT, RAW_TEXT, require_within_limits
 _LOOK_BACK = 4_000
 _MAX_FALSE_HITS = 200
 _NAME = re.compile(rb"<([^\s/>]*)")
-_SCRIPT_END = re.compile(rb"</(?i:script)|\Z")
+_SCRIPT_END = re.compile(rb"</(?i:script)")
 # A comment, or an element such as `<script>` with all its text. A drawing's `<title/>` has none.
 NO_TAGS = b"|".join(
     [COMMENT, *(rb"(?i:%b(?=[\s/>])%b(?<!/)>.*?(?:</%b[^>]*+>|\Z))" % (name, ATTRIBUTES, name) for name in RAW_TEXT)]
@@ -64,7 +64,8 @@ def in_script(page: bytes, at: int) -> bool:
 
 def script_end(page: bytes, at: int) -> int:
     """Where the script that holds this place ends. The page's length if it never does."""
-    return next(_SCRIPT_END.finditer(page, at)).start()
+    end = _SCRIPT_END.search(page, at)
+    return end.start() if end else len(page)
 
 
 def element_end(page: bytes, start: int) -> int | None:

@@ -5,8 +5,7 @@ The names of the sets are those of the HTML standard's "tree construction".
 
 from collections import Counter, defaultdict
 
-NODE_BYTES = 200
-"""What the parser spends on an element or an attribute, beside its text."""
+_NODE_BYTES = 200  # what the parser spends on an element or an attribute, beside its text
 
 
 def _names(text: str) -> frozenset[bytes]:
@@ -16,6 +15,7 @@ def _names(text: str) -> frozenset[bytes]:
 FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
 VOID = _names("area base br col embed hr img input link meta param source track wbr")
 _CELLS = _names("td th caption object template marquee applet")
+_DRAWINGS = _names("svg math")
 _HOLD_HTML = _names("foreignobject desc title mi mo mn ms mtext")
 # No end tag reaches past one of these: in `<td></div>` the `</div>` is ignored.
 _SCOPES = _CELLS | _HOLD_HTML | {b"table"}
@@ -39,22 +39,28 @@ _IMPLIED_ENDS = {
     )
     for start in starts.split()
 }  # fmt: skip
-# Groups whose innermost open element is asked for. No tag has a space in its name.
-_ANY_SPECIAL, _ANY_SCOPE, _ANY_CELL, _ANY_LIST, _ANY_HOLDER = b" special", b" scope", b" cell", b" list", b" holder"
-_ANY_HEADING, _ANY_ITEM_SCOPE = b" heading", b" item"
+# Groups whose innermost open element is asked for. Each has a space in its name, which no tag has.
 _MEMBERS = {
-    _ANY_HEADING: _HEADINGS,
-    _ANY_SPECIAL: _SPECIAL,
-    _ANY_SCOPE: _SCOPES | {b"button", b"select"},
-    _ANY_ITEM_SCOPE: _SCOPES | {b"ul", b"ol"},
-    _ANY_CELL: _CELLS,
-    _ANY_LIST: _SPECIAL - _names("address div p"),
-    _ANY_HOLDER: _HOLD_HTML,
+    (_ANY_SPECIAL := b"any special"): _SPECIAL,
+    (_ANY_SCOPE := b"any scope"): _SCOPES | {b"button", b"select"},
+    (_ANY_ITEM_SCOPE := b"any item scope"): _SCOPES | {b"ul", b"ol"},
+    (_ANY_LIST := b"any list"): _SPECIAL - _names("address div p"),
+    (_ANY_CELL := b"any cell"): _CELLS,
+    (_ANY_HEADING := b"any heading"): _HEADINGS,
+    (_ANY_DRAWING := b"any drawing"): _DRAWINGS,
+    (_ANY_HOLDER := b"any holder"): _HOLD_HTML,
 }
-_GROUPS = {name: (name, *(group for group, names in _MEMBERS.items() if name in names)) for name in _SPECIAL}
+_GROUPS = {
+    name: (name, *(group for group, names in _MEMBERS.items() if name in names)) for name in _SPECIAL | _DRAWINGS
+}
 # An end tag, and the group of elements that it cannot reach past.
 _BARRIERS = dict.fromkeys(_SPECIAL, _ANY_SCOPE) | dict.fromkeys(_TABLE_PARTS, b"table")
 _BARRIERS |= {b"svg": _ANY_LIST, b"math": _ANY_LIST, b"li": _ANY_ITEM_SCOPE}
+
+
+def copy_bytes(attributes: bytes, count: int) -> int:
+    """The memory that one copy of an element takes."""
+    return _NODE_BYTES * (2 + count) + len(attributes)
 
 
 class OpenElements:
@@ -77,12 +83,12 @@ class OpenElements:
     @property
     def in_drawing(self) -> bool:
         """Inside `<svg>` or `<math>`, where `<title/>` is an empty element like any other."""
-        return self._drawing() > self._innermost(_ANY_HOLDER)
+        return bool(self._places[_ANY_DRAWING]) and self._innermost(_ANY_DRAWING) > self._innermost(_ANY_HOLDER)
 
     def start(self, name: bytes, attributes: bytes, count: int) -> None:
-        while self.in_drawing and name in _LEAVE_DRAWING:
-            self._close(self._drawing())
-        if self.in_drawing or name in (b"svg", b"math"):
+        while name in _LEAVE_DRAWING and self.in_drawing:
+            self._close(self._innermost(_ANY_DRAWING))
+        if self.in_drawing or name in _DRAWINGS:
             if attributes.endswith(b"/"):
                 return
         elif name in _TABLE_PARTS and name != b"table" and self._innermost(b"table") < 0:
@@ -97,7 +103,7 @@ class OpenElements:
                 self._close(len(self._stack) - 1)
             if name in VOID:
                 return
-        size = NODE_BYTES * (2 + count) + len(attributes) if name in FORMATTING else 0
+        size = copy_bytes(attributes, count) if name in FORMATTING else 0
         for group in _GROUPS.get(name, (name,)):
             self._places[group].append(len(self._stack))
         self._stack.append((name, attributes, size))
@@ -119,9 +125,6 @@ class OpenElements:
     def _innermost(self, name: bytes) -> int:
         places = self._places.get(name)
         return places[-1] if places else -1
-
-    def _drawing(self) -> int:
-        return max(self._innermost(b"svg"), self._innermost(b"math"))
 
     def _close(self, place: int) -> None:
         """End the element at this place, and all inside it."""

@@ -62,7 +62,7 @@ class _Taking:
         is_image = name is not None and name.lower() in (b"img", b"image")
         if not (is_image or (inside and (b"url(" in inside or b"--sf-img" in inside))):
             return tag[0]
-        written = {found[1].lower(): found for found in _ATTRIBUTE.finditer(inside.rstrip(b"/ \t\r\n\f"))}
+        written = {found[1].lower(): found for found in _ATTRIBUTE.finditer(inside)}
         values = {key: _value(found[2] or b"") for key, found in written.items()}
         style = values.get(b"style", "")
         background = _BACKGROUND.search(style)
@@ -75,7 +75,7 @@ class _Taking:
         address = next(filter(None, map(image_address, [*stated, *sources])), loaded[0])
         self.pictures.setdefault(address, loaded[1])
         replaced = _SOURCES if is_image else (b"style",)
-        kept = b"".join(b" " + found[0].lstrip() for key, found in written.items() if key not in replaced)
+        kept = b"".join(b" " + found[0] for key, found in written.items() if key not in replaced)
         if background and not is_image:
             style = f"{style[: background.start()]}url({address}){style[background.end() :]}"
             added = f'style="{html.escape(style)}"'

@@ -1,11 +1,12 @@
 """Refuse markup that would exhaust the parser, before it is parsed."""
 
 import re
+from functools import cache
 from itertools import islice
 
 from ...domain.errors import TooLarge
 from ...domain.messages import tr
-from .open_elements import FORMATTING, NODE_BYTES, OpenElements
+from .open_elements import FORMATTING, OpenElements, copy_bytes
 
 # Real bodies reach 6,500 tags and a depth of 220. The parser's time grows with tags times depth.
 MAX_TAGS = 150_000
@@ -16,7 +17,7 @@ MAX_ATTRIBUTES_IN_TAG = 500
 # After `<p><b>甲</p>` the parser copies the open `<b>` into every later paragraph: 34 KB can become 1.5 GB.
 MAX_COPIED_BYTES = 150_000_000
 
-ATTRIBUTE = rb"""[\s/]*+([^\s/>][^\s/>=]*+)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?"""
+ATTRIBUTE = rb"""([^\s/>][^\s/>=]*+)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s>]*+))?"""
 """One attribute in any spelling, with its name and its value as groups."""
 ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+"""
 """All between a tag's name and its `>`, which may also stand in a value: `<p title="a > b">`."""
@@ -28,8 +29,10 @@ _TAG = re.compile(rb"<(?:(/?)([a-zA-Z][^\s/>]*+)(%b)>?|%b|[!?/][^>]*+)" % (ATTRI
 _ATTRIBUTE = re.compile(ATTRIBUTE)
 _TEXT_END = {name: re.compile(rb"</%b[\s/>]|\Z" % name, re.IGNORECASE) for name in RAW_TEXT}
 # Tags as WeChat writes them: `<span style="…" leaf="">`.
-_USUAL = re.compile(rb"""(?:[^<]*+</?[a-z][a-z0-9-]*+(?: [\w:-]++(?:="[^"<]*+")?){0,40}+ *+/?>)*+[^<]*+""")
-_FORMATTING_TAG = re.compile(rb"<(?:%b)(?![\w-])%b" % (b"|".join(sorted(FORMATTING)), ATTRIBUTES))
+_USUAL = re.compile(
+    rb"""(?:[^<]*+<(?:!----|/?[a-z][\w:-]*+)(?:\s++[\w:-]++(?:="[^"<]*+"|='[^'<]*+')?){0,40}+\s*+/?>)*+[^<]*+"""
+)
+_FORMATTING_TAG = re.compile(rb"<(%b)(?![\w-])(%b)" % (b"|".join(sorted(FORMATTING)), ATTRIBUTES))
 
 
 def require_within_limits(markup: bytes) -> None:
@@ -40,16 +43,20 @@ def require_within_limits(markup: bytes) -> None:
 def _is_harmless(markup: bytes) -> bool:
     """Whether the markup stays within the limits however its tags nest. Nearly every real body does."""
     tags = markup.count(b"<")
-    if tags > 2 * MAX_DEPTH or tags - markup.count(b"</") > MAX_DEPTH or not _USUAL.fullmatch(markup):
+    elements = tags - markup.count(b"</")
+    if elements > MAX_DEPTH or tags > 2 * MAX_DEPTH or not _USUAL.fullmatch(markup):
         return False
-    # The parser keeps at most three formatting tags that are alike. At worst it copies them all at every tag.
-    weight = sum(3 * (NODE_BYTES * (1 + tag.count(b" ")) + len(tag)) for tag in set(_FORMATTING_TAG.findall(markup)))
-    return weight * tags <= MAX_COPIED_BYTES
+    # The parser keeps at most three formatting tags that are alike. At worst it copies them all for every element.
+    distinct = set(_FORMATTING_TAG.findall(markup))
+    return (
+        3 * sum(copy_bytes(inside, _count_attributes(inside)) for _, inside in distinct) * elements <= MAX_COPIED_BYTES
+    )
 
 
 def _scan(markup: bytes) -> None:
     """Follow the tags as the parser will, and add up what they would cost it."""
     elements = OpenElements()
+    count_attributes = cache(_count_attributes)  # a body repeats a few styles
     at = attributes = nesting = 0
     for _ in range(MAX_TAGS + 1):
         if not (tag := _TAG.search(markup, at)):
@@ -57,7 +64,7 @@ def _scan(markup: bytes) -> None:
         at, (closes, name, inside) = tag.end(), tag.groups()
         if name is None:
             continue
-        name, count = name.lower(), _count_attributes(inside) if inside else 0
+        name, count = name.lower(), count_attributes(inside)
         if closes:
             elements.end(name)
         elif name in RAW_TEXT and not elements.in_drawing:
@@ -76,7 +83,7 @@ def _scan(markup: bytes) -> None:
 
 
 def _count_attributes(inside: bytes) -> int:
-    count = len(list(islice(_ATTRIBUTE.finditer(inside.rstrip(b"/ \t\r\n\f")), MAX_ATTRIBUTES_IN_TAG + 1)))
+    count = len(list(islice(_ATTRIBUTE.finditer(inside), MAX_ATTRIBUTES_IN_TAG + 1)))
     if count > MAX_ATTRIBUTES_IN_TAG:
         raise _too_large(tr("a tag with more than {limit} attributes", limit=MAX_ATTRIBUTES_IN_TAG))
     return count
