@@ -1,6 +1,7 @@
 """The ways in which authors number their sections."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 _DIGITS = "一二三四五六七八九"
@@ -21,12 +22,12 @@ _SCHEMES = {
     "second level": (4, r"\d{1,2}\.(\d{1,2})(?![\d%]|\s*[万亿元倍])"),
     "digit in brackets": (6, r"[(（]?(\d{1,2})\s*[)）]"),
     "padded": (1, r"(0\d)(?![\d月:])"),
-    "digit": (3, rf"(?:no\.|step\s*|q)?(\d{{1,2}})(?!\s+[年月日个万亿岁点]){_END}(?!\d\d?\b)"),
+    "digit": (3, rf"(?:no\.|step\s*|q)?(\d{{1,2}})(?!\s+[年月日个万亿岁点])(?:、|\ufe0f?\u20e3|{_END}(?!\d\d?\b))"),
     "letter": (3, r"(?-i:([A-H]))[.、．]"),
-    "circled": (7, "([①-⑳])"),
+    "roman": (1, "([Ⅰ-Ⅻ])"),
+    "circled": (7, "([①-⒛⓫-⓾❶-➓㈠-㈩㉑-㉟㊀-㊉])"),
 }
 _NUMBER = re.compile(rf"[^\w(（]{{0,3}}(?:{'|'.join(pattern for _, pattern in _SCHEMES.values())})", re.IGNORECASE)
-_NAMES = list(_SCHEMES)
 
 
 class Number(NamedTuple):
@@ -34,17 +35,15 @@ class Number(NamedTuple):
     value: int
     alone: bool
     """No words follow it on its line."""
-
-    @property
-    def rank(self) -> int:
-        return _SCHEMES[self.scheme][0]
+    rank: int
 
 
 def leading_number(text: str) -> Number | None:
     if not (found := _NUMBER.match(text)) or not (group := found.lastindex):
         return None
     alone = not any(map(str.isalnum, text[found.end() :]))
-    return Number(_NAMES[group - 1], _value(found[group].lower().translate(_FORMAL)), alone)
+    scheme, (rank, _) = list(_SCHEMES.items())[group - 1]
+    return Number(scheme, _value(found[group].lower().translate(_FORMAL)), alone, rank)
 
 
 def _value(written: str) -> int:
@@ -55,4 +54,4 @@ def _value(written: str) -> int:
     if written[0] in _DIGITS + "十":
         tens, ten, ones = written.rpartition("十")
         return 10 * bool(ten) * (_DIGITS.find(tens) + 1) + (_DIGITS.find(ones) + 1 if ones else 0)
-    return ord(written[0]) - ord("a" if written.isascii() else "①") + 1
+    return int(unicodedata.numeric(written[0], ord(written[0]) - ord("a") + 1))

@@ -43,18 +43,15 @@ class Look(NamedTuple):
 
 
 def body_of(entries: Iterable[Entry]) -> Body:
-    sizes: Counter[int] = Counter()
-    colours: Counter[str] = Counter()
+    sizes: Counter[int] = Counter({SMALL_PRINT: 0})
+    colours: Counter[str] = Counter(dark=0)
     centred = bold = 0
     for line in entries:
         if isinstance(line, Line) and not line.style.heading:
-            weight = len(line.text)
-            sizes[round(line.style.size)] += weight
+            sizes[round(line.style.size)] += (weight := len(line.text))
             colours[line.style.colour] += weight
             centred += weight * line.style.centred
             bold += weight * line.bold
-    if not sizes:
-        return Body(SMALL_PRINT, "dark", centred=False, bold=False)
     most = 0.7 * sizes.total()
     return Body(sizes.most_common(1)[0][0], colours.most_common(1)[0][0], centred > most, bold > most)
 
