@@ -20,6 +20,7 @@ class Candidate:
     look: Look
     tag: int
     number: Number | None
+    under_picture: bool
     in_series: bool = False
     family: list["Candidate"] = field(default_factory=list)  # all of its look, tag and way of numbering
     count: list["Candidate"] = field(default_factory=list)  # all that it counts up with, in any look: 一、 二、 三、
@@ -29,8 +30,8 @@ class Candidate:
 
     @property
     def marked(self) -> bool:
-        """It has more than the bold, colour and centring with which authors also stress a line."""
-        return bool(self.tag) or self.counted or self.look.framed or self.look.growth >= 2
+        """It has more than what authors also use for stress: bold, colour, centring, or a tag on a centred line."""
+        return self.counted or self.look.framed or self.look.growth >= 2 or bool(self.tag and not self.look.centred)
 
     @property
     def peers(self) -> list["Candidate"]:
@@ -45,8 +46,8 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
         line = entry if isinstance(entry, Line) else quoted.get(id(entry))
         if line is None or line.caption or IMAGE_SLOT in line.text:
             continue
-        look = look_of(line, body)
-        new = Candidate(line.runs, [place], line.text, look, line.style.heading, leading_number(line.text))
+        look, pictured = look_of(line, body), place > 0 and is_picture(entries[place - 1])
+        new = Candidate(line.runs, [place], line.text, look, line.style.heading, leading_number(line.text), pictured)
         if found and _continues(found[-1], new, line.joined, entries):
             _join(found[-1], new, look if look.strength else found[-1].look)
         elif look.strength or new.number or new.tag:

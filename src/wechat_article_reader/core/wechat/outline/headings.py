@@ -4,7 +4,7 @@ from ...domain.document import BOLD, Heading
 from ...domain.results import OutlineLine
 from ..body.lines import Entry, Line
 from .candidates import Candidate
-from .looks import Body
+from .looks import MUCH_LARGER, Body
 from .rules import RULES
 from .survey import Survey
 
@@ -65,9 +65,10 @@ def _outranks(upper: Candidate, lower: Candidate) -> bool:
     if upper.number and lower.number and upper.number.rank != lower.number.rank:
         return upper.number.rank < lower.number.rank
     if upper.look.strength != lower.look.strength:
-        return upper.look.strength > lower.look.strength and not (upper.tag and lower.tag)
+        alike = upper.tag == lower.tag != 0 or upper.look.growth == lower.look.growth >= MUCH_LARGER
+        return upper.look.strength > lower.look.strength and not alike
     if lower.number and lower.number.rank > 1:
         return not upper.number
     # Of two equal looks the first is the outer one, if it returns. Colours alone often just take turns.
-    differ = upper.look._replace(colour="") != lower.look._replace(colour="")
-    return differ and upper.family[0].places < start < upper.family[-1].places
+    returns = upper.family[0].places < start < upper.family[-1].places
+    return returns and upper.look._replace(colour=lower.look.colour) != lower.look

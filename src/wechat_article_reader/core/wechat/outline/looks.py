@@ -1,7 +1,6 @@
 """How a line looks beside the article's body text."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..body.lines import Entry, Line
@@ -42,7 +41,7 @@ class Look(NamedTuple):
         return (self.small and not (self.bold and self.framed)) or (self.colour == "grey" and self.growth <= 0)
 
 
-def body_of(entries: Iterable[Entry]) -> Body:
+def body_of(entries: list[Entry]) -> Body:
     sizes: Counter[int] = Counter({SMALL_PRINT: 0})
     colours: Counter[str] = Counter(dark=0)
     centred = bold = 0
@@ -58,11 +57,6 @@ def body_of(entries: Iterable[Entry]) -> Body:
 
 def look_of(line: Line, body: Body) -> Look:
     style, size = line.style, round(line.style.size)
-    return Look(
-        growth=size - body.size,
-        bold=line.bold and not body.bold,
-        colour="" if style.colour == body.colour else style.colour,
-        centred=style.centred and not body.centred,
-        framed=line.framed or style.highlighted,
-        small=size < body.size and size <= SMALL_PRINT,
-    )
+    bold, centred = line.bold and not body.bold, style.centred and not body.centred
+    colour, small = "" if style.colour == body.colour else style.colour, size < body.size and size <= SMALL_PRINT
+    return Look(size - body.size, bold, colour, centred, line.framed or style.highlighted, small)

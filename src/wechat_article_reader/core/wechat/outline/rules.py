@@ -4,13 +4,12 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...domain.document import is_picture
 from ...domain.messages import tr
 from ...domain.text import word_count
 from .candidates import MAX_HEADING_CHARS, TEXT_CHARS, Candidate
 from .looks import MUCH_LARGER
 from .survey import Survey
-from .wording import CALL, CREDIT, DETAIL, EXCLAMATION, LABEL, QUOTATION, SENTENCE
+from .wording import CALL, CREDIT, DETAIL, EXCLAIMS_OR_LEADS_IN, LABEL, QUOTATION, SENTENCE
 
 MAX_WORDS, MAX_STRONG_WORDS = 24, 50  # a Chinese character is one word
 MOST = 0.6
@@ -34,9 +33,15 @@ def _long(line: Candidate, _: Survey) -> bool:
 
 def _sentence(line: Candidate, _: Survey) -> object:
     """A styled `1. 先选种。` may end in a full stop, and so may a very large bold phrase."""
-    large = line.look.bold and line.look.growth >= MUCH_LARGER and "，" not in line.text
+    large = line.look.bold and line.look.growth >= MUCH_LARGER and not {"，", "、"} & set(line.text)
     excused = large or (line.counted and (line.tag or line.look.strength))
     return SENTENCE.search(line.text.rstrip("。…~～") if excused else line.text)
+
+
+def _slogan(line: Candidate, survey: Survey) -> object:
+    if line.marked:  # in a heading's look, only a closing line with nothing at all after it
+        return not line.tag and survey.content_before[line.places[-1] + 1] == survey.content_before[-1]
+    return EXCLAIMS_OR_LEADS_IN.search(line.text) or not survey.opens_text(line)
 
 
 def _emphasis(line: Candidate, _: Survey) -> bool:
@@ -45,9 +50,10 @@ def _emphasis(line: Candidate, _: Survey) -> bool:
 
 
 def _empty(line: Candidate, survey: Survey) -> bool:
-    before, end = survey.content_before, len(survey.entries)
-    spans = list(pairwise([each.places[-1] for each in line.peers] + [end]))
-    return not line.tag and sum(before[stop] - before[at + 1] >= TEXT_CHARS for at, stop in spans) < MOST * len(spans)
+    starts, before = [each.places[-1] for each in line.peers], survey.content_before
+    filled = sum(before[end] - before[start + 1] >= TEXT_CHARS for start, end in pairwise([*starts, -1]))
+    display = not (line.counted or line.look.framed or survey.body.centred or any(map(survey.opens_text, line.peers)))
+    return not line.tag and (display or filled < MOST * len(starts))
 
 
 def _weak(line: Candidate, _: Survey) -> bool:
@@ -59,12 +65,13 @@ def _weak(line: Candidate, _: Survey) -> bool:
 
 def _alone(line: Candidate, survey: Survey) -> bool:
     striking = line.look.strength >= 3 and line.look.growth >= (1 if line.look.framed else MUCH_LARGER)
-    return not line.tag and len(line.peers) == 1 and not (striking and survey.opens_text(line))
+    return len(line.peers) == 1 and not (line.tag or (striking and "，" not in line.text and survey.opens_text(line)))
 
 
 def _sibling(line: Candidate, survey: Survey) -> bool:
-    doubts = (*ASIDES, "sentence") if line.tag else ("sentence", "quotation") if line.look.strength >= 3 else ()
-    trusted = line.rule in ("alone", "opening") or (line.rule in (*doubts, "slogan") and survey.opens_text(line))
+    """Beside accepted lines of its look, a tag is trusted whatever it says, and a strong look however it ends."""
+    doubts = (*ASIDES, "sentence", "slogan") if line.tag else ("sentence", "slogan") if line.look.strength > 2 else ()
+    trusted = line.rule in ("alone", "opening") or (line.rule in doubts and survey.opens_text(line))
     return trusted and (line.look, line.tag) in survey.taken_looks
 
 
@@ -76,7 +83,7 @@ def _gap(line: Candidate, _: Survey) -> bool:
 
 
 RULES = (
-    Rule("long", "……", tr("It is too long."), _long),
+    Rule("long", "把种子先在温水里泡上半天再捞出来用湿布盖好放在暖和的地方", tr("It is too long."), _long),
     Rule("series", "春种一粒", tr("It is one of several alike in a row, as in a verse or a list of contents."),
          lambda line, _: line.in_series),
     Rule("small-print", "田里的苗", tr("It is small or grey, like a note."),
@@ -95,20 +102,20 @@ RULES = (
     Rule("repeated", "农户：", tr("It returns, like a speaker's name, or it repeats the title."),
          lambda line, survey: not (line.tag or line.counted)
          and (line.text == survey.title or survey.uses[line.text, line.look] > 1)),
-    Rule("slogan", "人走一定要断电", tr("It is only stressed, and it exclaims or no running text follows it."),
-         lambda line, survey: not line.marked and (EXCLAMATION.search(line.text) or not survey.opens_text(line))),
+    Rule("slogan", "人走一定要断电", tr("It exclaims or leads in, or no running text follows it."), _slogan),
     Rule("emphasis", "一定要耐心", tr("Too many lines of its look are no headings."), _emphasis, whole_family=True),
     Rule("poster", "全场五折", tr("Lines of its look have too little under them."), _empty, whole_family=True),
     Rule("weak-look", "1. 选种", tr("Its look is too close to the text."), _weak, whole_family=True),
     Rule("caption", "晒场", tr("Every line of its look is centred under a picture."),
-         lambda line, survey: not line.marked and line.look.centred and line.look.growth <= 0
-         and all(is_picture(survey.entries[each.places[0] - 1]) for each in line.peers), whole_family=True),
+         lambda line, _: line.look.centred and line.look.growth <= 0 and not (line.marked or line.tag)
+         and all(each.under_picture for each in line.peers), whole_family=True),
     Rule("opening", "春日读书会", tr("Its look appears only before the text begins, like a title."),
          lambda line, survey: not line.number and (line.look.centred or not line.tag)
          and survey.content_before[line.peers[-1].places[0]] < TEXT_CHARS, whole_family=True),
     Rule("alone", "每天看一眼", tr("No other heading has its look."), _alone, whole_family=True),
     Rule("tag", "选种", tr("It has a heading tag."), lambda line, _: line.tag and not line.rule, takes=True),
-    Rule("look", "一、选种", tr("Its look or its number marks sections."), lambda line, _: not line.rule, takes=True),
+    Rule("look", "一、选种", tr("Its look or its number marks sections."),
+         lambda line, _: not (line.tag or line.rule), takes=True),
     Rule("sibling", "设计：从草图到成品", tr("Other headings have its look or tag."), _sibling, takes=True),
     Rule("gap", "二、育苗", tr("Its number is missing from the headings' count."), _gap, takes=True),
 )  # fmt: skip

@@ -14,7 +14,8 @@ class Survey:
     """What a rule may ask about the article around a candidate."""
 
     def __init__(self, entries: list[Entry], quoted: dict[int, Line], body: Body, title: str) -> None:
-        self.entries, self.title, self.candidates = entries, title, gather(entries, quoted, body)
+        self.entries, self.body, self.title = entries, body, title
+        self.candidates = gather(entries, quoted, body)
         _relate(self.candidates)
         self.uses = Counter((line.text, line.look) for line in self.candidates if not line.in_series)
         self.content_before = list(accumulate((_content(entry, body) for entry in entries), initial=0))
@@ -28,18 +29,18 @@ class Survey:
 
 
 def _content(entry: Entry, body: Body) -> int:
-    """Running text, a list or a table counts in full, a picture or a centred phrase in part, and a slogan not."""
+    """Running text, a list or a table counts in full, a picture or a centred phrase in part, a slogan not."""
     if not isinstance(entry, Line):
         return TEXT_CHARS // 3 if isinstance(entry, Paragraph | Rule) else TEXT_CHARS
     if entry.caption or len(entry.text) >= TEXT_CHARS:
         return 0 if entry.caption else TEXT_CHARS
     if (look := look_of(entry, body)).muted or look.strength >= 2 or CREDIT.match(entry.text):
         return 0
-    return len(entry.text) // 2 if entry.style.centred or look.bold else TEXT_CHARS
+    return len(entry.text) // (1 + look.strength) if entry.style.centred or look.bold else TEXT_CHARS
 
 
 def _relate(lines: list[Candidate]) -> None:
-    """Put each line in its family, and in the count of the number before its own: best that of its family."""
+    """Put each line in its family, and `3.` in the count of the last `2.`: that of its family, if there is one."""
     families: dict[object, list[Candidate]] = {}
     numbered: dict[object, Candidate] = {}
     for line in lines:
@@ -56,5 +57,5 @@ def _relate(lines: list[Candidate]) -> None:
             if before := numbered.pop((key, number.value - 1), None):
                 before.counted = line.counted = True
             line.count = (before or numbered.pop((number.scheme, number.value - 1), line)).count
-            line.count.append(line)
+            line.count[:] = [each for each in line.count if each.number and each.number.value < number.value] + [line]
             numbered[key, number.value] = numbered[number.scheme, number.value] = line

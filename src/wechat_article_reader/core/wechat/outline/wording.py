@@ -1,9 +1,9 @@
-"""What the words of a line say about it, whatever it looks like. The rules give an example of each."""
+"""What the words of a line say about it, whatever it looks like. `rules.py` has examples."""
 
 import re
 
 SENTENCE = re.compile(r"""(?:[。，,；;、…~～]|\.\.|[^\W\d]\.)[\s”’"'）)」』]*$|。.""")
-EXCLAMATION = re.compile(r"[！!]\W*$")
+EXCLAIMS_OR_LEADS_IN = re.compile(r"[！!]\W*$|(?:[^ -~]{7}|(?: \S+){6})[:：]$")  # 别忘了！, 下面是具体的做法：
 QUOTATION = re.compile(r"""[“"「『‘][^”"」』’]{8,}[”"」』’]$|[—–-]{2}\s*[^—–-]+$""")
 LABEL = re.compile(r"(?i)(?:图表?|表|table|fig(?:ure|\.)?)\s*\d[\d.-]*(?:[\s:：、|｜]|$)|.*(?:如下|所示)[:：]?$")
 CAPTION = re.compile(  # ▲ 晒场, 图1：种子, 图源：某报
