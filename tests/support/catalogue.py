@@ -1,8 +1,9 @@
-"""The messages that the code has, and the Chinese catalogue. After changing either, run this and translate what is empty:
+"""The messages that the code has, and their Chinese catalogue.
 
-uv run python -m tests.support.catalogue
+After changing either, run this, and translate what it lists: `uv run python -m tests.support.catalogue`
 """
 
+import ast
 import io
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from wechat_article_reader.cli.language import help_texts
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "src" / "wechat_article_reader"
 PO = PACKAGE / "locale" / "zh" / "LC_MESSAGES" / "messages.po"
-_KEYWORDS = {"tr": None, "tr_n": (1, 2), "_": None, "gettext": None, "ngettext": (1, 2)}
+_FORMS = {"tr": 1, "tr_n": 2}
 HEADER = """msgid ""
 msgstr ""
 "Language: zh\\n"
@@ -26,15 +27,29 @@ msgstr ""
 """
 
 
+def sources():
+    return [*sorted(PACKAGE.rglob("*.py")), ROOT / "run_web.pyw"]
+
+
+def calls(path):
+    """Each call in a file, with the name that it is called by."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Call):
+            yield getattr(node.func, "id", None) or getattr(node.func, "attr", None), node
+
+
+def _in_python(path):
+    for name, call in sorted(calls(path), key=lambda each: each[1].lineno):
+        if name in _FORMS:
+            forms = tuple(map(ast.literal_eval, call.args[: _FORMS[name]]))  # fails for an f-string
+            yield forms if name == "tr_n" else forms[0]
+
+
 def in_code():
     """Each message's English, or its singular and plural, in the order of the files."""
-    files = [("python", path) for path in (*sorted(PACKAGE.rglob("*.py")), ROOT / "run_web.pyw")]
-    files += [("jinja2.ext:babel_extract", path) for path in sorted(PACKAGE.rglob("*.html"))]
-    found = [
-        each[1]
-        for method, path in files
-        for each in extract_from_file(method, path, _KEYWORDS, options={"silent": "false"})
-    ]
+    found = [each for path in sources() for each in _in_python(path)]
+    for path in sorted(PACKAGE.rglob("*.html")):
+        found += [each[1] for each in extract_from_file("jinja2.ext:babel_extract", path, options={"silent": "false"})]
     return list(dict.fromkeys(found + [words for _, words in help_texts(typer.main.get_command(app))]))
 
 
