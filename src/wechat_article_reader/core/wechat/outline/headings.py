@@ -31,7 +31,7 @@ def explain_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, 
 def _judge(survey: Survey) -> dict[Candidate, int]:
     for rule in RULES:
         lines = [line for line in survey.candidates if line.taken is not rule.takes]
-        asked = {id(line.family): line for line in lines}.values() if rule.whole_family else lines
+        asked = {id(line.family): line for line in lines}.values() if rule.whole_family else lines  # one for all
         for hit in [line for line in asked if rule.test(line, survey)]:
             for line in hit.peers if rule.whole_family else [hit]:
                 line.rule, line.taken = rule.name, rule.takes

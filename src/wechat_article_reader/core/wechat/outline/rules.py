@@ -12,7 +12,7 @@ from .survey import Survey
 from .wording import CALL, CREDIT, DETAIL, EXCLAIMS_OR_LEADS_IN, LABEL, QUOTATION, SENTENCE
 
 MAX_WORDS, MAX_STRONG_WORDS = 24, 50  # a Chinese character is one word
-MOST = 0.6
+MOST = 0.6  # of the lines of a look
 ASIDES = ("detail", "call", "label", "quotation")  # set in any look, so they say nothing against their family
 
 
@@ -114,8 +114,7 @@ RULES = (
          and survey.content_before[line.peers[-1].places[0]] < TEXT_CHARS, whole_family=True),
     Rule("alone", "每天看一眼", tr("No other heading has its look."), _alone, whole_family=True),
     Rule("tag", "选种", tr("It has a heading tag."), lambda line, _: line.tag and not line.rule, takes=True),
-    Rule("look", "一、选种", tr("Its look or its number marks sections."),
-         lambda line, _: not (line.tag or line.rule), takes=True),
+    Rule("look", "一、选种", tr("Its look marks sections."), lambda line, _: not (line.tag or line.rule), takes=True),
     Rule("sibling", "设计：从草图到成品", tr("Other headings have its look or tag."), _sibling, takes=True),
     Rule("gap", "二、育苗", tr("Its number is missing from the headings' count."), _gap, takes=True),
 )  # fmt: skip
