@@ -47,6 +47,7 @@ def environment(tmp_path, monkeypatch, wechat):
         **wechat.environment,
         f"{PREFIX}RUNTIME_DIR": str(tmp_path / "cache"),
         f"{PREFIX}SCRAPER__MIN_REQUEST_INTERVAL_SECONDS": "0",
+        f"{PREFIX}LANGUAGE": "en",
         "XDG_CONFIG_HOME": str(tmp_path / "config"),
         "PYTHONIOENCODING": "utf-8",
     }

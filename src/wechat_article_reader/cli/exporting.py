@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def export(
     context: typer.Context,
     articles: Annotated[
-        list[str] | None, typer.Argument(metavar="[ARTICLE]...", help="Ids, links, albums, saved pages or folders.")
+        list[str] | None, typer.Argument(metavar="ARTICLE", help="Ids, links, albums, saved pages or folders.")
     ] = None,
     everything: options.Everything = False,
     words: options.Filter = "",
