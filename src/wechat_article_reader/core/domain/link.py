@@ -18,7 +18,9 @@ MAX_LINK_CHARS = 2_000
 IS_AN_ALBUM = tr(
     "This is an album (合集), not one article. `album` lists it, and `batch`, `sync` and `export` take its articles."
 )
-_CUT_OFF = tr('The link is incomplete. A shell cuts a long link at its first "&": put the whole link in quotes.')
+_CUT_OFF = tr(
+    'The link is incomplete. Copy it again whole. In a command, put it in quotes, or it is cut at its first "&".'
+)
 
 # Never change this: every stored id derives from it.
 _NAMESPACE = uuid.UUID("6f1d2c0e-7b54-5a39-9c1e-3d8a4b7e52f6")

@@ -1,0 +1,43 @@
+"""What a note would be if it were written now: the Markdown of an export, with local pictures."""
+
+import posixpath
+from dataclasses import dataclass, replace
+
+from ...domain.edition import FileFormat
+from ...domain.errors import ReaderError
+from ...domain.port_values import Progress, YamlValue, no_progress
+from ...images.caching import ImageCache
+from ...projection.export_text import facts_of, markdown_text
+from ...read.library import Opened
+from ..bundle import Asset, build
+from ..request import ExportRequest
+from .note_text import NoteText
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    text: NoteText
+    values: dict[str, YamlValue]
+    pictures: dict[str, Asset]
+    """By file name."""
+    failures: list[ReaderError]
+
+
+class Drafts:
+    def __init__(self, images: ImageCache, markdown: FileFormat) -> None:
+        self._images, self._plain = images, ExportRequest(markdown)
+
+    def local(self, opened: Opened, folder: str, *, download: bool, progress: Progress = no_progress) -> Draft:
+        """`folder` is the path from the note to its pictures. Without `download`, those not cached count as failed."""
+        request = replace(self._plain, include_images=True, download_images=True, cached_only=not download)
+        return self._draft(opened, folder, request, progress)
+
+    def remote(self, opened: Opened, *, images: bool) -> Draft:
+        """A plain export, with or without `--images`."""
+        return self._draft(opened, ".", replace(self._plain, include_images=images), no_progress)
+
+    def _draft(self, opened: Opened, folder: str, request: ExportRequest, progress: Progress) -> Draft:
+        bundle = build(self._images, opened, folder, request, progress)
+        pictures = {posixpath.basename(each.name): each for each in bundle.assets if not each.name.endswith(".json")}
+        text = NoteText.of(markdown_text(bundle.edition).encode())
+        return Draft(text, dict(facts_of(bundle.edition)), pictures, bundle.failures)
