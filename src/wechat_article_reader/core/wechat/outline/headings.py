@@ -14,10 +14,9 @@ DEEPEST_LEVEL = 6
 def recover_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, title: str) -> tuple[list[Entry], int]:
     """The entries with their headings in place, and how many of those had no heading tag."""
     levels = _judge(Survey(entries, quoted, body, title))
-    result = dict(enumerate(entries))
+    joined = {place for line in levels for place in line.places[:-1]}
+    result = {place: entry for place, entry in enumerate(entries) if place not in joined}
     for line, level in levels.items():
-        for place in line.places[:-1]:
-            del result[place]
         result[line.places[-1]] = Heading(tuple(run._replace(marks=run.marks & ~BOLD) for run in line.runs), level)
     return list(result.values()), sum(not heading.tag for heading in levels)
 

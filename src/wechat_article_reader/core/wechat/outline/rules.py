@@ -41,7 +41,7 @@ def _sentence(line: Candidate, _: Survey) -> object:
 def _slogan(line: Candidate, survey: Survey) -> object:
     if line.marked:  # in a heading's look, only a closing line with nothing at all after it
         return not line.tag and survey.content_before[line.places[-1] + 1] == survey.content_before[-1]
-    return EXCLAIMS_OR_LEADS_IN.search(line.text) or not survey.opens_text(line)
+    return EXCLAIMS_OR_LEADS_IN.search(line.text) or not (survey.body.centred or survey.opens_text(line))
 
 
 def _emphasis(line: Candidate, _: Survey) -> bool:
@@ -50,8 +50,10 @@ def _emphasis(line: Candidate, _: Survey) -> bool:
 
 
 def _empty(line: Candidate, survey: Survey) -> bool:
+    """Text set as centred phrases stresses a line in every stanza. There a heading needs several stanzas under it."""
+    enough = TEXT_CHARS * (4 if survey.body.centred and not line.marked else 1)
     starts, before = [each.places[-1] for each in line.peers], survey.content_before
-    filled = sum(before[end] - before[start + 1] >= TEXT_CHARS for start, end in pairwise([*starts, -1]))
+    filled = sum(before[end] - before[start + 1] >= enough for start, end in pairwise([*starts, -1]))
     display = not (line.counted or line.look.framed or survey.body.centred or any(map(survey.opens_text, line.peers)))
     return not line.tag and (display or filled < MOST * len(starts))
 
@@ -84,8 +86,7 @@ def _gap(line: Candidate, _: Survey) -> bool:
 
 RULES = (
     Rule("long", "把种子先在温水里泡上半天再捞出来用湿布盖好放在暖和的地方", tr("It is too long."), _long),
-    Rule("series", "春种一粒", tr("It is one of several alike in a row, as in a verse or a list of contents."),
-         lambda line, _: line.in_series),
+    Rule("series", "春种一粒", tr("It is one of several alike in a row."), lambda line, _: line.in_series),
     Rule("small-print", "田里的苗", tr("It is small or grey, like a note."),
          lambda line, _: line.look.muted and line.look.bold + bool(line.tag) + line.counted < 2),
     Rule("link", "上一篇：怎样选种", tr("It is a link."),

@@ -22,10 +22,10 @@ class Survey:
         self.taken_looks: set[tuple[Look, int]] = set()
 
     def opens_text(self, line: Candidate) -> bool:
-        """Running text follows. Pictures and a line or two, such as a subtitle, may come first."""
-        start, before = line.places[-1] + 1, self.content_before
-        places = (at for at, entry in enumerate(self.entries[start : start + 8], start) if not is_picture(entry))
-        return any(before[at + 1] - before[at] == TEXT_CHARS for at in islice(places, 2 if line.look.centred else 3))
+        """Running text follows. Pictures, captions and a line or two, such as a subtitle, may come first."""
+        following = self.entries[line.places[-1] + 1 : line.places[-1] + 13]
+        shown = (each for each in following if not (each.caption if isinstance(each, Line) else is_picture(each)))
+        return any(_content(each, self.body) == TEXT_CHARS for each in islice(shown, 2 if line.look.centred else 3))
 
 
 def _content(entry: Entry, body: Body) -> int:
