@@ -15,6 +15,7 @@ from .adapters.sqlite.export_store import Exports
 from .adapters.sqlite.image_store import Images
 from .adapters.sqlite.summary_store import Summaries
 from .adapters.sqlite.usage_store import UsageLog
+from .adapters.vault import DiskVault
 from .core import ports
 from .core.ingest.arrival import PageLimits
 from .core.reader import Reader
@@ -38,6 +39,8 @@ def open_reader(*, env_file: str | Path | None = None, settings: Settings | None
             usage=UsageLog(database),
             fetcher=_on_first_use(partial(_fetcher, settings.scraper, closers)),
             files=DiskFiles(),
+            vault=DiskVault(),
+            yaml=_on_first_use(_yaml),
             pixels=_on_first_use(_pixels),
             html=_on_first_use(_html),
             formats=FORMATS,
@@ -85,6 +88,12 @@ def _pixels() -> ports.Pixels:
     from .adapters.pixels import PillowPixels
 
     return PillowPixels()
+
+
+def _yaml() -> ports.Yaml:
+    from .adapters.front_matter import RuamelYaml
+
+    return RuamelYaml()
 
 
 def _html() -> ports.Html:

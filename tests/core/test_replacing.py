@@ -161,4 +161,4 @@ def test_a_cancelled_export_leaves_the_old_file(reader, format):
 
     with pytest.raises(KeyboardInterrupt):
         reader.export(name, "out", format=format, progress=cancel)
-    assert (list(Path("out").iterdir()), path.read_bytes()) == ([path], before)
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)

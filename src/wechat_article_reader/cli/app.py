@@ -10,7 +10,7 @@ import typer
 
 from .. import __version__
 from ..core.domain.messages import LANGUAGE, tr
-from . import cache, exporting, fetching, machine, reading, servers
+from . import cache, exporting, fetching, machine, reading, servers, syncing
 from .language import chosen_language, in_our_words, translate_help
 from .output import PROGRAM, notice, prepare_streams, reporting_errors
 
@@ -58,6 +58,8 @@ def _program(
 _COMMANDS: dict[str, Callable[..., None]] = {
     "fetch": fetching.fetch,
     "batch": fetching.batch,
+    "sync": syncing.sync,
+    "album": syncing.album,
     "read": reading.read,
     "info": reading.info,
     "diff": reading.diff,

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 from .domain.edition import FileFormat
-from .domain.port_values import Fetched, ImageInfo, StoredSummary, Usage, Watch, Written
+from .domain.errors import ReaderError
+from .domain.port_values import Fetched, ImageInfo, Property, StoredSummary, Usage, Watch, Written
 from .domain.records import Filing, Known, Record
 from .domain.results import CacheSize, CropRegion, Deletion, Listing, RevisionRef
 from .domain.snapshot import Snapshot
@@ -96,6 +97,28 @@ class Files(Protocol):
         """All of it appears under the name, or none."""
 
 
+class Yaml(Protocol):
+    def properties(self, text: str) -> dict[str, Property]:
+        """The top-level keys, in order. Raises `InvalidFile` for a text that is no YAML mapping."""
+
+
+class Vault(Protocol):
+    def listing(self, folder: Path) -> tuple[list[str], dict[str, ReaderError]]:
+        """Every file below the folder, relative and with `/`, and why any folder could not be listed.
+
+        Hidden folders and symbolic links are left out.
+        """
+
+    def read(self, path: Path) -> bytes | None:
+        """None where no file has this name."""
+
+    def replace(self, path: Path, old: bytes | None, new: bytes) -> bool:
+        """Write all of it or nothing, and only if the file still holds `old`, or for None, if the name is free."""
+
+    def remove(self, path: Path) -> None:
+        """Remove a file, and its folder if that is empty then."""
+
+
 class Pixels(Protocol):
     def inspect(self, data: bytes) -> ImageInfo: ...
     def for_model(self, data: bytes, crop: CropRegion | None) -> tuple[bytes, str]:
@@ -122,6 +145,8 @@ class Ports:
     usage: UsageStore
     fetcher: Fetcher
     files: Files
+    vault: Vault
+    yaml: Yaml
     pixels: Pixels
     html: Html
     formats: Mapping[str, FileFormat]

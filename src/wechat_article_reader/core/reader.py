@@ -20,10 +20,14 @@ from .export.ownership import Ownership
 from .export.passages import passages
 from .export.producing import Producer, SummaryOf
 from .export.request import ExportRequest, chosen_format
+from .export.sync.drafts import Drafts
+from .export.sync.run import Report
+from .export.sync.syncer import Syncer, SyncRequest
 from .export.writing import Caller, Exporter
 from .images import showing
 from .images.caching import ImageCache
 from .ingest.arrival import PageLimits
+from .ingest.batch import Batch
 from .ingest.pipeline import Pipeline
 from .ports import Ports
 from .projection.blocks import reading_revision
@@ -50,7 +54,9 @@ class Reader:
         self._summarizer = Summarizer(ports.summaries, ports.usage, library)
         self._producer = producer = Producer(library, images)
         self._archiver = Archiver(ports.files, producer)
-        ownership = Ownership(ports.files, ports.exports, ports.articles)
+        drafts = Drafts(images, ports.formats["markdown"])
+        self._syncer = Syncer(ports.vault, ports.yaml, ports.files, ports.articles, ports.exports, library, drafts)
+        ownership = Ownership(ports.files, ports.exports, ports.articles, self._syncer.note_of)
         last_summary = partial(self._summarizer.newest, of_any_revision=True)
         self._exporter = Exporter(ports.files, ports.formats, ownership, producer, last_summary, export_folder)
 
@@ -180,6 +186,30 @@ class Reader:
         )
         plan, summary_of = self._producer.plan(article_ids, title), self._summary_of(with_summaries)
         return self._exporter.export_book(plan, path, request, summary_of, force, progress or no_progress)
+
+    def sync(
+        self,
+        folder: str | Path,
+        sources: Sequence[str] = (),
+        *,
+        all: bool = False,
+        filter: str = "",
+        album: bool = False,
+        refresh: bool = False,
+        name: str | None = None,
+        attachments: str | None = None,
+        tags: Sequence[str] | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+        batch: Batch | None = None,
+        report: Report = lambda _: None,
+        progress: Progress | None = None,
+    ) -> list[results.Synced | results.Failed]:
+        """Add a note for each link, id or album, and update those in the folder. `report` gets each line at once."""
+        listed = self.articles(filter=filter, limit=2**31).items if all or filter else None
+        cached = None if listed is None else [item.article_id for item in reversed(listed)]
+        request = SyncRequest(sources, cached, album, refresh, name, attachments, tags, force, dry_run)
+        return self._syncer.sync(folder, request, batch or Batch(self), report, progress or no_progress)
 
     def download(
         self,

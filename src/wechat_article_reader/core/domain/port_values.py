@@ -78,3 +78,19 @@ class Usage:
     attempts: int = 0
     cache_hit: bool = False
     tokens: int | None = None
+
+
+YamlValue = str | list[str] | None
+"""A scalar as it is written, so that `2024` is no number; a list of scalars; or None for anything else."""
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    """One key of a front matter, and its offsets in the text."""
+
+    value: YamlValue
+    start: int
+    key_end: int
+    end: int
+    last_item: tuple[int, int] | None
+    """The start and end of a list's last item."""

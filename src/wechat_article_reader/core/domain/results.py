@@ -10,6 +10,7 @@ Arguments = dict[str, Any]
 """The whole argument object of the call that continues a result."""
 Format = Literal["markdown", "html", "docx", "epub", "pdf"]
 Status = Literal["new", "changed", "unchanged", "cached"]
+Outcome = Literal["added", "updated", "unchanged", "edited", "conflict", "removed"]
 Scope = Literal["article", "page", "export"]
 
 
@@ -334,8 +335,13 @@ class Synced(Result):
     article_id: str
     title: str | None
     path: str
-    outcome: Literal["added", "updated", "unchanged", "edited", "conflict", "removed"]
+    outcome: Outcome
     gone: Gone | None
+    remark: str = ""
+    """What a person should be told beside it, such as how to see the author's side of a conflict. Not in the JSON."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "remark"}
 
 
 @dataclass(frozen=True, kw_only=True)

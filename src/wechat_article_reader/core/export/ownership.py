@@ -1,7 +1,7 @@
 """Whose a file is. An export replaces only its own article's unedited files, and keeps what those held."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..domain.errors import FileExists, next_call
@@ -26,8 +26,15 @@ _SIGNS = {
 
 
 class Ownership:
-    def __init__(self, files: Files, exports: ExportStore, articles: ArticleStore) -> None:
-        self._files, self._exports, self._articles = files, exports, articles
+    def __init__(
+        self,
+        files: Files,
+        exports: ExportStore,
+        articles: ArticleStore,
+        synced_note: Callable[[Path, str], Path | None],
+    ) -> None:
+        """`synced_note` gives an article's note in a folder that `sync` keeps, wherever it was moved."""
+        self._files, self._exports, self._articles, self._synced_note = files, exports, articles, synced_note
 
     def default_path(self, opened: Opened, folder: Path, suffix: str) -> Path:
         """The file that the article already has in this folder, or else a name that is no other article's.
@@ -36,6 +43,8 @@ class Ownership:
         never saw, so a file's own `article_id` counts too.
         """
         article_id = opened.record.article_id
+        if suffix == ".md" and (note := self._synced_note(folder, article_id)):
+            return note
         *paths, unique = (folder / f"{stem}{ASSETS}" for stem in default_stems(self._files, opened))
         free = [path for path in paths if self._stated_ids(path) <= {article_id}]
         earlier = self._earlier(opened, folder, suffix, [*paths, unique])

@@ -70,7 +70,7 @@ class Batch:
             source, expand = waiting.popleft()
             report(0, 0, tr("Reading"))
             try:
-                found: Article | str | ReaderError = self._article_or_album(source, refresh, expand, report)
+                found: Article | str | ReaderError = self.article_or_album(source, refresh, expand, report)
                 if isinstance(found, str):
                     waiting.extendleft((url, False) for url in reversed(self._members(found, report)))
                     self.total = self.done + len(waiting)
@@ -98,7 +98,8 @@ class Batch:
     def album(self, source: str | bytes, *, progress: Progress = no_progress) -> Album:
         return self._asking(lambda watch: self._cache.album(source, progress=watch), progress)
 
-    def _article_or_album(self, source: str, refresh: bool, expand: bool, progress: Progress) -> Article | str:
+    def article_or_album(self, source: str, refresh: bool, expand: bool, progress: Progress) -> Article | str:
+        """The source's article, or the link of the album that it names. With `expand`, an article names its album."""
         if album := album_link(source):
             return album.url
         try:
