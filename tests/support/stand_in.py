@@ -123,7 +123,11 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         authority = trustme.CA()
         self.context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        authority.issue_cert(*NAMES).configure_cert(self.context)
+        issued = authority.issue_cert(*NAMES)
+        # With its root, as inspecting proxies send it. Wine's certificate check lets a chain without one pass.
+        chain = folder / "chain.pem"
+        chain.write_bytes(issued.private_key_and_cert_chain_pem.bytes() + authority.cert_pem.bytes())
+        self.context.load_cert_chain(chain)
         self.certificate = folder / "authority.pem"
         authority.cert_pem.write_to_path(self.certificate)
         self.address = f"127.0.0.1:{self.server_port}"

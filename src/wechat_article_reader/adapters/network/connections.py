@@ -105,9 +105,6 @@ def _trusted_certificates() -> ssl.SSLContext:
         except OSError as error:
             message = tr("SSL_CERT_FILE does not name a file of certificates: {detail}", detail=str(error))
             raise InvalidSettings(message) from None
-    import certifi
     import truststore
 
-    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.load_verify_locations(certifi.where())  # for a system whose own store is empty or years old
-    return context
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
