@@ -67,8 +67,10 @@ def install():
     INSTALLED.unlink(missing_ok=True)
     if not runs("-m", "pip", "--version"):
         subprocess.check_call([sys.executable, "-m", "venv", "--clear", VENV])
-    # With --prefer-binary, pip takes an older release where the newest would need a compiler.
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary", HERE]):
+    # No compiler is needed: pip takes an older release where the newest has no wheel, and PyYAML, which has none
+    # for Python 3.11 on Windows on Arm, is built as pure Python.
+    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary", HERE]
+    if subprocess.call(pip, env={**os.environ, "PYYAML_FORCE_LIBYAML": "0"}):
         raise CannotStart(
             tr("Setting up failed, for the reason above. It needs the internet: check the network or proxy.")
         )
