@@ -1,1 +1,1 @@
-"""Markdown as sanitised HTML, for the web page and the HTML export."""
+"""Articles as HTML, for the web page and for the formats that are made of it."""
