@@ -9,7 +9,7 @@ from ..core.domain.link import find_links
 from ..core.domain.messages import tr
 from ..core.domain.port_values import Progress
 from ..core.domain.results import Article
-from ..core.ingest.converting import MAX_SAVED_BYTES
+from ..core.ingest.arrival import MAX_SAVED_BYTES
 from ..core.read.library import looks_like_id
 from ..core.reader import Reader
 from ..core.wechat.page.saved import PAGE_SUFFIXES, Beside, pages_among
@@ -26,6 +26,11 @@ def link_of(reader: Reader, source: str, refresh: bool) -> str | None:
     return source
 
 
+def open_file(reader: Reader, source: str) -> Article | None:
+    """Import the saved page that a source names. None for a link or an id."""
+    return open_local(reader, source) if _path(source) else None
+
+
 def open_local(reader: Reader, source: str) -> Article:
     """Import a saved page, or look up an id."""
     if (path := _path(source)) is None:
@@ -38,7 +43,7 @@ def open_local(reader: Reader, source: str) -> Article:
         raise InvalidFile(
             tr("{path} is not an .html or .mhtml file. For a list of links, use `batch --from`.", path=path)
         )
-    return reader.import_page(_read(path, MAX_SAVED_BYTES))
+    return reader.import_page(_read(path, MAX_SAVED_BYTES), beside=_beside(path))
 
 
 def article_id(reader: Reader, source: str, progress: Progress) -> str:

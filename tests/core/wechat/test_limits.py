@@ -20,6 +20,7 @@ BODIES = {
     "heavy formatting left open": f'<p><b title="{"x" * 1_000_000}">' + "<p>x" * 2_000,
     "deep in cells without a table": "<td><section>" * 5_000,
     "deep behind a drawing's title": "<svg><title/></svg>" + "<section>" * 5_000,
+    "deep by formatting that is opened again": "<p><b></p>x" * 5_000,
     "long text": "字" * 500_001,
     "many bytes": "x" * (16 * 2**20),
 }
@@ -53,6 +54,7 @@ SLOPPY = {
     "items left open": "<ul>" + "<li><span>字" * 3_000 + "</ul>",
     "blocks left open in items": "<ul>" + "<li><section>字</li>" * 3_000 + "</ul>",
     "cells left open": "<table>" + "".join(f"<tr><td><b id={n}>字" for n in range(3_000)) + "</table>",
+    "tables left open": "<table>字" * 3_000,
     "headings ended wrongly": "<h2>字</h3>" * 3_000,
     "tags that overlap": "<b><p>字</b></p>" * 1_500 + "<b><i>字</b></i>" * 1_500,
     "heavy formatting that is closed": f'<strong title="{"x" * 100_000}">' + "<p>字</p>" * 3_000 + "</strong>",

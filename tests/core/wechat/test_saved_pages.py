@@ -164,7 +164,7 @@ def test_a_link_that_the_browser_pointed_at_the_page_itself_is_no_link():
 
 def without_scripts(markup):
     head = '<meta property="og:title" content="短短的一句"><meta property="og:description" content="{}">'
-    return mhtml(f"<html>{head.format('推荐语' * ('share' in markup))}{markup}</html>".encode())
+    return mhtml(f"<html>{head.format('推荐语' * ('js_share' in markup))}{markup}</html>".encode())
 
 
 def test_a_post_saved_before_its_scripts_ran_keeps_what_its_head_states():
@@ -172,7 +172,9 @@ def test_a_post_saved_before_its_scripts_ran_keeps_what_its_head_states():
     card = '<div id="js_content"></div><span id="js_share_source" data-url="https://example.com/"></span>'
     assert split(to_markdown(without_scripts(card)))[1].startswith("推荐语")
     with refused("empty_article", "Allow scripts"):
-        to_markdown(without_scripts('<h1 id="js_text_title">短短的一句</h1><p id="js_text_desc"></p>'))
+        to_markdown(
+            without_scripts('<div class="share_notice"><h1 id="js_text_title">题</h1><p id="js_text_desc"></p></div>')
+        )
 
 
 def test_a_video_post_saved_with_its_player_links_to_the_video():

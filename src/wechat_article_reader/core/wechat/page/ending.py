@@ -10,7 +10,7 @@ _HEAD_BYTES = 2_000
 _TAIL_BYTES = 100_000
 _OPENS = re.compile(rb"<!doctype\s|<html|\A<!--(?!.*-->)", re.IGNORECASE | re.DOTALL)
 # Older pages open with `<!--headTrap<body></body><head></head><html></html>-->`, which ends nothing.
-_CLOSES = re.compile(rb"(?<!<html>)</html\s*>|(?<!<body>)</body\s*>\s*\Z", re.IGNORECASE)
+_CLOSES = re.compile(rb"(?<!</head><html>)</html\s*>|(?<!<body>)</body\s*>\s*\Z", re.IGNORECASE)
 _LAST_TAG = re.compile(rb"<(?:/\w|(?!script|style)\w)[^<>]*>\s*|.*-->\s*", re.IGNORECASE | re.DOTALL)
 
 

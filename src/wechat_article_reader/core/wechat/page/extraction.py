@@ -14,8 +14,7 @@ from ...domain.snapshot import Snapshot
 from ...domain.text import one_line, shortened
 from . import posts
 from .attributes import link_target
-from .ending import CutOff, stops_between_elements
-from .ending import is_finished as is_finished
+from .ending import CutOff, is_finished, stops_between_elements
 from .failures import name_failure
 from .fields import Fields
 from .markup import element_end, find_element, find_tag, parsed

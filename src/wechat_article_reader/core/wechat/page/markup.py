@@ -20,7 +20,8 @@ _SCRIPT_END = re.compile(rb"</(?i:script)")
 NO_TAGS = b"|".join(
     [COMMENT, *(rb"(?i:%b(?=[\s/>])%b(?<!/)>.*?(?:</%b[^>]*+>|\Z))" % (name, ATTRIBUTES, name) for name in RAW_TEXT)]
 )
-_OWN_SCOPES = (b"table", b"object", b"template", b"marquee", b"applet", b"foreignobject", b"desc", b"math")
+_COMMONEST = (b"span", b"p", b"section", b"strong", b"br")  # tried first, for speed alone
+_OWN_SCOPES = (b"table", b"object", b"template", b"marquee", b"applet", b"select", b"foreignobject", b"desc", b"math")
 
 
 def occurrences(page: bytes, needle: bytes) -> Iterator[int]:
@@ -103,5 +104,7 @@ def _opening(attribute: str) -> re.Pattern[bytes]:
 def _next_tag(name: bytes) -> re.Pattern[bytes]:
     """Matches up to the next tag of this name or of a scope, passing over all others in one step."""
     wanted = rb"(?i:%b)(?=[\s/>])" % b"|".join([re.escape(name), *_OWN_SCOPES])
-    other = rb"%b|(?!/?%b)(?:/?[a-zA-Z]%b)?" % (NO_TAGS, wanted, ATTRIBUTES)
+    common = b"|".join(each for each in _COMMONEST if each != name)
+    quick = rb"""/(?:%b)>|(?:%b)(?: [\w-]++="[^"]*+")*+>""" % (common, common)
+    other = rb"%b|%b|(?!/?%b)(?:/?[a-zA-Z]%b)?" % (quick, NO_TAGS, wanted, ATTRIBUTES)
     return re.compile(rb"(?:[^<]*+<(?:%b))*+[^<]*+<(/?)(%b)(%b)>" % (other, wanted, ATTRIBUTES), re.DOTALL)

@@ -4,7 +4,11 @@ The names of the sets are those of the HTML standard's "tree construction".
 """
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
+MAX_ALIKE = 3
+"""Of formatting tags that are alike, the parser copies no more than this."""
+_MAX_UNTANGLED = 8  # the blocks out of which the parser moves a formatting element that ends inside them
 _NODE_BYTES = 200  # what the parser spends on an element or an attribute, beside its text
 
 
@@ -30,15 +34,6 @@ _LEAVE_DRAWING = _HEADINGS | _names(
     "b big blockquote br center code dd div dl dt em embed hr i img li listing menu meta nobr ol p pre ruby s small "
     "span strong strike sub sup table tt u ul var"
 )
-# A start tag, and the open elements that it ends: `<li>甲<li>乙`.
-_IMPLIED_ENDS = {
-    start.encode(): ends.encode().split()
-    for starts, ends in (
-        ("li", "li"), ("dd dt", "dd dt"), ("td th", "td th"), ("tr", "td th tr"), ("a", "a"), ("option", "option"),
-        ("tbody thead tfoot", "td th tr tbody thead tfoot"),
-    )
-    for start in starts.split()
-}  # fmt: skip
 # Groups whose innermost open element is asked for. Each has a space in its name, which no tag has.
 _MEMBERS = {
     (_ANY_SPECIAL := b"any special"): _SPECIAL,
@@ -53,9 +48,33 @@ _MEMBERS = {
 _GROUPS = {
     name: (name, *(group for group, names in _MEMBERS.items() if name in names)) for name in _SPECIAL | _DRAWINGS
 }
+# A start tag, the open element that it ends, and the group that it cannot reach past: `<li>甲<li>乙`.
+_ENDS_P = ((b"p", _ANY_SCOPE),)
+_ENDS_CELL = ((b"td", b"table"), (b"th", b"table"))
+_IMPLIED_ENDS: dict[bytes, tuple[tuple[bytes, bytes], ...]] = {
+    **dict.fromkeys(_BLOCKS, _ENDS_P),
+    b"li": ((b"li", _ANY_LIST), *_ENDS_P),
+    **dict.fromkeys((b"dd", b"dt"), ((b"dd", _ANY_LIST), (b"dt", _ANY_LIST), *_ENDS_P)),
+    **dict.fromkeys((b"td", b"th"), _ENDS_CELL),
+    b"tr": ((b"tr", b"table"), *_ENDS_CELL),
+    **{name: ((name, b"table"),) for name in (b"tbody", b"thead", b"tfoot")},
+    **{name: ((name, _ANY_SCOPE),) for name in (b"table", b"button")},
+}
+# These end only the innermost element: `<h2>甲<h3>乙`.
+_SIBLINGS = dict.fromkeys(_HEADINGS, _HEADINGS) | {b"option": _names("option")}
 # An end tag, and the group of elements that it cannot reach past.
 _BARRIERS = dict.fromkeys(_SPECIAL, _ANY_SCOPE) | dict.fromkeys(_TABLE_PARTS, b"table")
 _BARRIERS |= {b"svg": _ANY_LIST, b"math": _ANY_LIST, b"li": _ANY_ITEM_SCOPE}
+
+
+class _Element(NamedTuple):
+    name: bytes
+    attributes: bytes
+    size: int
+    """The bytes of a copy, if it is a formatting element."""
+
+
+_ENDED = _Element(b"", b"", 0)  # holds the place of an element that ended while others inside it stay open
 
 
 def copy_bytes(attributes: bytes, count: int) -> int:
@@ -64,21 +83,16 @@ def copy_bytes(attributes: bytes, count: int) -> int:
 
 
 class OpenElements:
-    """Where it departs from the parser, it errs towards deeper and more."""
-
     def __init__(self) -> None:
         self.copied_bytes = 0
-        self._stack: list[tuple[bytes, bytes, int]] = []  # each with its attributes, and the bytes of a copy of it
+        self._stack: list[_Element] = []
         self._places: defaultdict[bytes, list[int]] = defaultdict(list)  # by name and by group
         self._open_bytes = 0
-        # Formatting elements that another's end tag closed. The parser opens a copy of each for the text that follows.
-        self._loose: Counter[tuple[bytes, bytes, int]] = Counter()
-        self._loose_bytes = 0
-        self._last_loose: defaultdict[bytes, list[tuple[bytes, bytes, int]]] = defaultdict(list)
+        self._loose: Counter[_Element] = Counter()  # formatting that another element's end closed
 
     @property
     def depth(self) -> int:
-        return len(self._stack) + len(self._loose)
+        return len(self._stack)
 
     @property
     def in_drawing(self) -> bool:
@@ -94,60 +108,58 @@ class OpenElements:
         elif name in _TABLE_PARTS and name != b"table" and self._innermost(b"table") < 0:
             return
         else:
-            for ended in _IMPLIED_ENDS.get(name, ()):
-                if ended in _TABLE_PARTS or ended in FORMATTING or self._innermost(ended) >= self._innermost(_ANY_LIST):
-                    self.end(ended)
-            if name in _BLOCKS:
-                self.end(b"p")
-            if name in _HEADINGS and self._stack and self._stack[-1][0] in _HEADINGS:
-                self._close(len(self._stack) - 1)
+            for ended, barrier in _IMPLIED_ENDS.get(name, ()):
+                if self._innermost(ended) >= max(self._innermost(barrier), 0):
+                    self._close(self._innermost(ended))
+            if self._stack and self._stack[-1].name in _SIBLINGS.get(name, ()):
+                self._close(self.depth - 1)
+            if name == b"a":
+                self.end(name)
+            if name not in _BLOCKS and name not in _TABLE_PARTS:
+                self.reopen()
             if name in VOID:
                 return
-        size = copy_bytes(attributes, count) if name in FORMATTING else 0
-        for group in _GROUPS.get(name, (name,)):
-            self._places[group].append(len(self._stack))
-        self._stack.append((name, attributes, size))
-        self._open_bytes += size
+        self._open(_Element(name, attributes, copy_bytes(attributes, count) if name in FORMATTING else 0))
 
     def end(self, name: bytes) -> None:
+        if name in FORMATTING:
+            self.reopen()
         place = self._innermost(_ANY_HEADING if name in _HEADINGS else name)
-        if place < 0:
-            if self._last_loose.get(name):
-                self._count_loose(self._last_loose[name].pop(), -1)
-        elif place >= self._innermost(_BARRIERS.get(name, _ANY_SPECIAL)):
+        if place >= max(self._innermost(_BARRIERS.get(name, _ANY_SPECIAL)), 0):
             self._close(place)
-        elif self._stack[place][2] and place > self._innermost(_ANY_SCOPE):
+        elif name in FORMATTING and place > self._innermost(_ANY_SCOPE):
             # `<b><p>甲</b>`: the parser ends the `<b>`, and puts a copy of it into each block that it was open over.
-            self.copied_bytes += self._open_bytes * min(len(self._stack) - place, 8)
-            if len(self._stack) - place <= 8:
-                self._forget(place)
+            self.copied_bytes += self._open_bytes * min(self.depth - place, _MAX_UNTANGLED)
+            if self.depth - place <= _MAX_UNTANGLED:
+                self._open_bytes -= self._stack[place].size
+                self._stack[place] = _ENDED
+                self._places[_ENDED.name].append(self._places[name].pop())
+
+    def reopen(self) -> None:
+        """After `<p><b>甲</p>`, the next text or inline element goes into a copy of the `<b>`."""
+        if self._loose:
+            for element in reversed(list(self._loose.elements())):
+                self._open(element)
+                self.copied_bytes += element.size
+            self._loose.clear()
 
     def _innermost(self, name: bytes) -> int:
         places = self._places.get(name)
         return places[-1] if places else -1
 
+    def _open(self, element: _Element) -> None:
+        for group in _GROUPS.get(element.name, (element.name,)):
+            self._places[group].append(len(self._stack))
+        self._stack.append(element)
+        self._open_bytes += element.size
+
     def _close(self, place: int) -> None:
         """End the element at this place, and all inside it."""
-        while len(self._stack) > place or (self._stack and not self._stack[-1][0]):
-            element = name, _, size = self._stack.pop()
-            for group in _GROUPS.get(name, (name,)):
+        while len(self._stack) > place or (self._stack and self._stack[-1] is _ENDED):
+            element = self._stack.pop()
+            for group in _GROUPS.get(element.name, (element.name,)):
                 self._places[group].pop()
-            self._open_bytes -= size
-            # Formatting ends with its cell, and of three that are alike the parser forgets the first.
-            if size and len(self._stack) > place > self._innermost(_ANY_CELL) and self._loose[element] < 3:
-                self._last_loose[name].append(element)
-                self._count_loose(element, 1)
-        self.copied_bytes += self._loose_bytes
-
-    def _forget(self, place: int) -> None:
-        """End the element at this place, and leave those inside it open."""
-        name, _, size = self._stack[place]
-        self._places[b""].append(self._places[name].pop())
-        self._stack[place] = (b"", b"", 0)
-        self._open_bytes -= size
-
-    def _count_loose(self, element: tuple[bytes, bytes, int], change: int) -> None:
-        self._loose[element] += change
-        self._loose_bytes += change * element[2]
-        if not self._loose[element]:
-            del self._loose[element]
+            self._open_bytes -= element.size
+            # Formatting ends for good with its cell.
+            if element.size and self.depth > place > self._innermost(_ANY_CELL) and self._loose[element] < MAX_ALIKE:
+                self._loose[element] += 1

@@ -57,9 +57,10 @@ def kind_of(fields: Fields, body: str) -> Kind:
 
 def post_text(fields: Fields) -> str:
     """Lines of text, in which only `<a>` is markup and entities are still to be undone."""
+    page = fields.page
     return (
         _stated_text(fields)
-        or next(filter(None, (notice(fields.page, holder) for holder in _TEXT_HOLDERS)), "")
+        or next((notice(page, name) for name in _TEXT_HOLDERS if find_tag(page, "id|class", name) is not None), "")
         or fields.detail("voice_page_info", "desc")
         or fields.variable("desc")
         or html.escape(fields.meta("og:description"), quote=False)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ...domain.errors import TooLarge
 from ...domain.messages import tr
-from .open_elements import FORMATTING, OpenElements, copy_bytes
+from .open_elements import FORMATTING, MAX_ALIKE, OpenElements, copy_bytes
 
 # Real bodies reach 6,500 tags and a depth of 220. The parser's time grows with tags times depth.
 MAX_TAGS = 150_000
@@ -28,11 +28,12 @@ RAW_TEXT = (b"script", b"style", b"iframe", b"textarea", b"title", b"xmp", b"noe
 _TAG = re.compile(rb"<(?:(/?)([a-zA-Z][^\s/>]*+)(%b)>?|%b|[!?/][^>]*+)" % (ATTRIBUTES, COMMENT), re.DOTALL)
 _ATTRIBUTE = re.compile(ATTRIBUTE)
 _TEXT_END = {name: re.compile(rb"</%b[\s/>]|\Z" % name, re.IGNORECASE) for name in RAW_TEXT}
-# Tags as WeChat writes them: `<span style="…" leaf="">`.
-_USUAL = re.compile(
-    rb"""(?:[^<]*+<(?:!----|/?[a-z][\w:-]*+)(?:\s++[\w:-]++(?:="[^"<]*+"|='[^'<]*+')?){0,40}+\s*+/?>)*+[^<]*+"""
+# A tag as WeChat writes it, `<span style="…" leaf="">`. The group holds it only if it opens a formatting element.
+_USUAL_REST = rb"""(?:\s++[\w:-]++(?:="[^"]*+"|='[^']*+')?+){0,40}+\s*+/?>"""
+_USUAL_TAG = re.compile(
+    rb"<(?:/[a-z][\w:-]*+>|((?:%b)%b)|(?:[a-z][\w:-]*+|!----)%b)"
+    % (b"|".join(sorted(FORMATTING)), _USUAL_REST, _USUAL_REST)
 )
-_FORMATTING_TAG = re.compile(rb"<(%b)(?![\w-])(%b)" % (b"|".join(sorted(FORMATTING)), ATTRIBUTES))
 
 
 def require_within_limits(markup: bytes) -> None:
@@ -44,13 +45,11 @@ def _is_harmless(markup: bytes) -> bool:
     """Whether the markup stays within the limits however its tags nest. Nearly every real body does."""
     tags = markup.count(b"<")
     elements = tags - markup.count(b"</")
-    if elements > MAX_DEPTH or tags > 2 * MAX_DEPTH or not _USUAL.fullmatch(markup):
+    if elements > MAX_DEPTH or tags > 2 * MAX_DEPTH or len(usual := _USUAL_TAG.findall(markup)) < tags:
         return False
-    # The parser keeps at most three formatting tags that are alike. At worst it copies them all for every element.
-    distinct = set(_FORMATTING_TAG.findall(markup))
-    return (
-        3 * sum(copy_bytes(inside, _count_attributes(inside)) for _, inside in distinct) * elements <= MAX_COPIED_BYTES
-    )
+    # At worst the parser copies every formatting element for every element.
+    weight = MAX_ALIKE * sum(copy_bytes(tag, _count_attributes(tag)) for tag in set(usual))
+    return weight * elements <= MAX_COPIED_BYTES
 
 
 def _scan(markup: bytes) -> None:
@@ -61,6 +60,8 @@ def _scan(markup: bytes) -> None:
     for _ in range(MAX_TAGS + 1):
         if not (tag := _TAG.search(markup, at)):
             return
+        if tag.start() > at:
+            elements.reopen()  # as text does
         at, (closes, name, inside) = tag.end(), tag.groups()
         if name is None:
             continue
