@@ -1,0 +1,50 @@
+"""What the step from storage format 1 to 2 must work out, beyond what `test_format_1.py` shows."""
+
+import json
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.archive.test_format_1 import FIRST, POST, REVISED, SECOND, UNLINKED
+from tests.support.pages import image_url
+from tests.support.running import refused
+from wechat_article_reader import open_reader
+
+
+@pytest.fixture
+def format_1():
+    """A connection to a copy, for a test to prepare before it is migrated."""
+    Path("cache").mkdir()
+    copy = shutil.copyfile(Path(__file__).parent / "data" / "format-1.sqlite3", "cache/articles.sqlite3")
+    with closing(sqlite3.connect(copy, isolation_level=None)) as database:
+        yield database
+
+
+def test_covers_descriptions_and_what_only_the_columns_had_now_show(format_1):
+    (blob,) = format_1.execute("SELECT snapshot FROM revision WHERE revision = ?", [SECOND]).fetchone()
+    stored = json.loads(zlib.decompress(blob)) | {"cover": image_url("cover"), "digest": "一句简介"}
+    values = [zlib.compress(json.dumps(stored).encode()), "https://example.com/more", SECOND]
+    format_1.execute("UPDATE revision SET snapshot = ?, read_more_url = ? WHERE revision = ?", values)
+    with open_reader() as reader:
+        found = reader.article(REVISED)
+    assert (found.cover, found.description, found.read_more_url) == (image_url("cover"), "一句简介", values[1])
+    assert found.revisions[-1].first_seen_at == found.first_cached_at
+
+
+def test_a_summary_finds_its_revision_although_the_converter_now_words_it_otherwise(format_1):
+    format_1.execute("UPDATE summary SET input_hash = 'of an earlier converter', generated_at = 0")
+    with open_reader() as reader:
+        assert reader.stored_summary(REVISED, revision=SECOND).evidence[0].section_title == "第一节"
+        assert reader.stored_summary(REVISED, revision=FIRST) is None
+
+
+def test_one_damaged_article_does_not_lock_the_others_away(format_1):
+    format_1.execute("UPDATE revision SET snapshot = x'00' WHERE article_id = ?", [POST])
+    with open_reader() as reader:
+        assert (reader.articles(filter="示例").total, reader.article(UNLINKED).title) == (3, "无名")
+        with refused("storage_error", "damaged"):
+            reader.article(POST)
