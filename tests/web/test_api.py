@@ -65,6 +65,19 @@ def test_errors_are_the_contracts_json_with_fitting_statuses(http, wechat):
     assert len(wechat.requests) == 1
 
 
+def test_the_difference_between_two_revisions(http):
+    old, new = imported(http, article("售价是 99 元。")), imported(http, article("售价是 120 元。"))
+    one, change = {"article_id": new["article_id"]}, {"kind": "changed", "section_title": "正文"}
+    assert http.get("/api/article/diff", params=one).json() == one | {
+        "from": old["revision"],
+        "to": new["revision"],
+        "changes": [change | {"before": "售价是 99 元。", "after": "售价是 120 元。"}],
+    }
+    backwards = http.get("/api/article/diff", params=one | {"from": new["revision"], "to": old["revision"]})
+    assert backwards.json()["changes"][0]["after"] == "售价是 99 元。"
+    assert error(http.get("/api/article/diff", params=one | {"from": "abc"})) == (404, "revision_not_found")
+
+
 @pytest.mark.parametrize(
     "headers",
     [
@@ -84,6 +97,7 @@ def test_another_site_can_neither_read_nor_drive_it(http, wechat, site, headers)
     assert http.post("/api/article/fetch", json={"url": LINK}, headers=headers).status_code == 403
     assert http.get("/api/article/image", params=image, headers=headers).status_code == 403
     assert http.delete("/api/article", params=image, headers=headers).status_code == 403
+    assert http.post("/api/page/links", json={"text": LINK}, headers=headers).status_code == 403
     assert wechat.requests == []
     assert http.get("/", headers=headers).status_code == (403 if "Host" in headers else 200)
     own = http.get("/api/article/image", params=image, headers={"Origin": site, "Sec-Fetch-Site": "same-origin"})

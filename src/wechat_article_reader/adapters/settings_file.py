@@ -1,6 +1,7 @@
 """Change some lines of a settings file, and keep all the others as they are."""
 
 import io
+import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -34,7 +35,7 @@ def _changed(text: str, values: Mapping[str, str]) -> str:
 def _replace(file: Path, text: str) -> None:
     handle, name = tempfile.mkstemp(dir=file.parent)  # private from its first moment
     try:
-        with open(handle, "w", encoding="utf-8") as temporary:
+        with os.fdopen(handle, "w", encoding="utf-8") as temporary:
             temporary.write(text)
         Path(name).replace(file)
     finally:

@@ -288,7 +288,7 @@ class Reader:
         self, article_id: str, *, image_address: Callable[[str], str], revision: str | None = None
     ) -> list[results.Passage]:
         """The body as sanitised HTML, with each image in `data-src` at the address given for its id."""
-        return passages(self._ports.html, self._library.open(article_id, revision), image_address)
+        return passages(self._ports.html, self._ports.images, self._library.open(article_id, revision), image_address)
 
     def stylesheet(self) -> str:
         """The CSS that `passages` are meant for, inside an element of class `prose`."""

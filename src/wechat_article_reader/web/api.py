@@ -1,32 +1,31 @@
-"""The JSON routes: each parses its arguments, calls Reader on a worker thread, and returns the result."""
+"""The JSON routes that other programs may use. Each is one method of Reader."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import UploadFile
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
-from ..core.domain.errors import InvalidArgument
-from ..core.domain.results import Download, Result
+from ..core.domain.results import Download
 from ..core.ingest.batch import links_in, other_links_in
 from ..core.reader import Reader
 from . import arguments
+from .routing import respond_with, route, uploaded_page
+
+# An SVG picture that is opened by itself is a document, and must not run its scripts or load anything.
+_IMAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
 
 
-def _json(result: Result | None) -> Response:
-    return JSONResponse(result.as_json() if result else None)
+def attachment(name: str) -> dict[str, str]:
+    plain = re.sub(r"[^\w.() -]", "_", name, flags=re.ASCII)
+    return {"Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"}
 
 
 def _file(download: Download) -> Response:
-    plain = re.sub(r"[^\w.() -]", "_", download.name, flags=re.ASCII)
-    headers = {
-        "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(download.name, safe='')}",
+    headers = attachment(download.name) | {
         "X-Images-Saved": str(download.images_saved),
         "X-Images-Failed": str(download.images_failed),
         "X-Images-Left-Out": str(download.images_left_out),
@@ -35,41 +34,30 @@ def _file(download: Download) -> Response:
 
 
 def _image(found: tuple[bytes, str]) -> Response:
-    return Response(found[0], media_type=found[1])
+    return Response(found[0], media_type=found[1], headers={"Content-Security-Policy": _IMAGE_POLICY})
 
 
 def _links(_: Reader, text: str) -> dict[str, Any]:
     return {"links": links_in(text), "other_links": other_links_in(text)}
 
 
-def _route(
-    method: str, path: str, model: type[BaseModel], call: Callable[..., Any], respond: Callable[[Any], Response] = _json
-) -> Route:
-    async def endpoint(request: Request) -> Response:
-        given = await arguments.from_body(model, request) if method == "POST" else arguments.from_query(model, request)
-        return respond(await run_in_threadpool(call, request.app.state.reader, **given.model_dump()))
-
-    return Route(path, endpoint, methods=[method])
-
-
 async def _import_page(request: Request) -> Response:
-    async with request.form(max_files=1) as form:
-        if not isinstance(file := form.get("file"), UploadFile):
-            raise InvalidArgument("Send the saved page as the form field `file`.")
-        return _json(await run_in_threadpool(request.app.state.reader.import_page, await file.read()))
+    _, page, beside = await uploaded_page(request)
+    return respond_with(await run_in_threadpool(request.app.state.reader.import_page, page, beside=beside))
 
 
 ROUTES = [
-    _route("POST", "/api/links", arguments.Pasted, _links, JSONResponse),
-    _route("POST", "/api/article/fetch", arguments.Fetch, Reader.ingest),
+    route("POST", "/api/links", arguments.Pasted, _links),
+    route("POST", "/api/article/fetch", arguments.Fetch, Reader.ingest),
     Route("/api/article/import", _import_page, methods=["POST"]),
-    _route("GET", "/api/articles", arguments.Browse, Reader.articles),
-    _route("GET", "/api/article", arguments.Describe, Reader.article),
-    _route("DELETE", "/api/article", arguments.One, Reader.delete, lambda _: Response(status_code=204)),
-    _route("GET", "/api/article/markdown", arguments.Read, Reader.read),
-    _route("GET", "/api/article/image", arguments.Image, Reader.image_file, _image),
-    _route("POST", "/api/article/summarize", arguments.Summarize, Reader.summarize),
-    _route("GET", "/api/article/summary", arguments.One, Reader.stored_summary),
-    _route("POST", "/api/article/export", arguments.Export, Reader.download, _file),
-    _route("POST", "/api/articles/export", arguments.ExportMany, Reader.download_many, _file),
+    route("GET", "/api/articles", arguments.Browse, Reader.articles),
+    route("GET", "/api/article", arguments.Describe, Reader.article),
+    route("DELETE", "/api/article", arguments.One, Reader.delete, lambda _: Response(status_code=204)),
+    route("GET", "/api/article/markdown", arguments.Read, Reader.read),
+    route("GET", "/api/article/diff", arguments.Diff, Reader.diff),
+    route("GET", "/api/article/image", arguments.Image, Reader.image_file, _image),
+    route("POST", "/api/article/summarize", arguments.Summarize, Reader.summarize),
+    route("GET", "/api/article/summary", arguments.One, Reader.stored_summary),
+    route("POST", "/api/article/export", arguments.Export, Reader.download, _file),
+    route("POST", "/api/articles/export", arguments.ExportMany, Reader.download_many, _file),
 ]

@@ -1,11 +1,9 @@
 """What each route takes. Ranges are checked by Reader, the same for every front."""
 
-from typing import TypeVar
+from typing import Literal
 
-from pydantic import BaseModel, ValidationError
-from starlette.requests import Request
+from pydantic import BaseModel, Field
 
-from ..core.domain.errors import invalid_argument
 from ..core.domain.results import Format
 from ..core.read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS
 from ..core.summary.service import DEFAULT_LENGTH
@@ -15,8 +13,11 @@ class Pasted(BaseModel):
     text: str
 
 
-class Fetch(BaseModel):
+class Link(BaseModel):
     url: str
+
+
+class Fetch(Link):
     refresh: bool = False
 
 
@@ -48,6 +49,15 @@ class Read(One):
     section_start_cursor: int | None = None
 
 
+class Compare(BaseModel):
+    from_revision: str | None = Field(None, alias="from")
+    to_revision: str | None = Field(None, alias="to")
+
+
+class Diff(One, Compare):
+    pass
+
+
 class Image(One):
     image_id: str
     revision: str | None = None
@@ -65,6 +75,8 @@ class _Switches(BaseModel):
 
 
 class Export(One, _Switches):
+    embed_images: bool = False
+    no_images: bool = False
     expected_revision: str | None = None
     revision: str | None = None
 
@@ -73,18 +85,36 @@ class ExportMany(_Switches):
     article_ids: list[str]
 
 
-Model = TypeVar("Model", bound=BaseModel)
+class Images(One):
+    revision: str
+    image_ids: list[str]
 
 
-def from_query(model: type[Model], request: Request) -> Model:
-    try:
-        return model.model_validate({name: value for name, value in request.query_params.items() if value})
-    except ValidationError as error:
-        raise invalid_argument(error.errors()) from None
+class OneJob(BaseModel):
+    job: int
 
 
-async def from_body(model: type[Model], request: Request) -> Model:
-    try:
-        return model.model_validate_json(await request.body())
-    except ValidationError as error:
-        raise invalid_argument(error.errors()) from None
+class Order(BaseModel):
+    action: Literal["retry", "cancel", "dismiss"]
+    job: int | None = None
+    """Without one, every job that the action fits."""
+
+
+class Choice(BaseModel):
+    """The download dialog, for one article or for a selection of titles by id."""
+
+    format: Format | Literal["book"]
+    images: Literal["saved", "linked", "none"]
+    summary: bool = False
+    title: str = ""
+    selection: dict[str, str] = {}
+    article_id: str = ""
+    revision: str | None = None
+    expected_revision: str | None = None
+
+
+class SummarySettings(BaseModel):
+    api_key: str = ""
+    base_url: str
+    model: str
+    forget_key: bool = False

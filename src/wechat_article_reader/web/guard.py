@@ -3,14 +3,16 @@
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..core.domain.errors import InvalidArgument, TooLarge
-from ..core.ingest.converting import MAX_SAVED_BYTES
+from ..core.domain.messages import tr
+from ..core.ingest.arrival import MAX_SAVED_BYTES
+from .language import answer
 
 MAX_JSON_BYTES = 4 * 2**20
 
+_UPLOADS = ("/api/article/import", "/api/page/files")
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECASE)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -32,7 +34,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, received = Headers(scope=scope), 0
-        limit = MAX_SAVED_BYTES if scope["path"] == "/api/article/import" else MAX_JSON_BYTES
+        limit = MAX_SAVED_BYTES if scope["path"] in _UPLOADS else MAX_JSON_BYTES
         stated = int(length) if (length := headers.get("content-length", "")).isdecimal() else 0
 
         async def capped() -> Message:
@@ -41,7 +43,7 @@ class Guard:
                 message = await receive()
                 if (received := received + len(message.get("body", b""))) <= limit:
                     return message
-            raise TooLarge(f"The upload has more than {limit:,} bytes, and was not read.")
+            raise TooLarge(tr("The upload has more than {limit:,} bytes, and was not read.", limit=limit))
 
         async def hardened(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -50,14 +52,14 @@ class Guard:
             await send(message)
 
         if reason := _refusal(scope["path"], headers):
-            return await JSONResponse({"error": InvalidArgument(reason).as_json()}, 403)(scope, receive, hardened)
+            return await answer({"error": InvalidArgument(reason).as_json()}, 403)(scope, receive, hardened)
         return await self._app(scope, capped, hardened)
 
 
 def _refusal(path: str, headers: Headers) -> str | None:
     host = headers.get("host", "")
     if not _OWN_HOST.fullmatch(host):  # DNS rebinding: another site's name, pointed at this machine
-        return "This page answers only to 127.0.0.1 and localhost."
+        return tr("This page answers only to 127.0.0.1 and localhost.")
     # Anyone may link to a page. An <img> sends no Origin, so the browser's other two headers speak for it.
     own = f"http://{host}"
     foreign = (
@@ -65,4 +67,4 @@ def _refusal(path: str, headers: Headers) -> str | None:
         or headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
         or not (headers.get("referer", own) + "/").startswith(own + "/")
     )
-    return "Another site may not use this page's API." if foreign and path.startswith("/api/") else None
+    return tr("Another site may not use this page's API.") if foreign and path.startswith("/api/") else None

@@ -2,10 +2,11 @@
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from ..core.domain.errors import InvalidArgument, ReaderError
-from .pages import render
+from ..core.domain.messages import tr
+from .language import answer, render
 
 _CODES = {
     400: "invalid_url invalid_file invalid_cursor invalid_argument section_ambiguous article_ambiguous",
@@ -19,17 +20,19 @@ _CODES = {
     451: "article_blocked",
     500: "export_failed storage_error invalid_settings",
     502: "network_error unsafe_target image_failed summary_failed article_unavailable verification_required",
-    503: "summary_not_configured",
+    503: "summary_not_configured browser_not_found",
 }
 STATUSES = {code: status for status, codes in _CODES.items() for code in codes.split()}
 
 
 def respond_to(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        status, error = error.status_code, InvalidArgument(f"{error.detail.rstrip('.')}.")
+        status, reason = error.status_code, error.detail.rstrip(".")
+        refused = tr("The request was refused: {reason}.", reason=reason)
+        error = InvalidArgument(tr("There is nothing at this address.") if status == 404 else refused)
     else:
         assert isinstance(error, ReaderError)
         status = STATUSES[error.code]
     if request.url.path.startswith("/api/"):
-        return JSONResponse({"error": error.as_json()}, status)
-    return render(request, "error.html", status, error=error)
+        return answer({"error": error.as_json()}, status)
+    return render("error.html", status, error=error)

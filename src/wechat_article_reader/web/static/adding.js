@@ -1,85 +1,83 @@
-// The box that takes links and saved pages, and the list that shows how each one fares.
-import { announce, element, failure, post, request, say, words } from "./common.js";
+// The box that takes links and saved pages, and the view of the server's queue.
+import { announce, byId, on, parsed, post, report, request, say, update, words } from "./common.js";
+import { droppedFiles, savedPages } from "./files.js";
 
-const REFUSALS = ["verification_required", "rate_limited"];
-const MAX_REFUSALS = 3;
+const box = byId("links");
+let timer;
+let latest = 0;
 
-export function setUpAdding(onAdded) {
-  const [form, box, files, jobs] = ["add", "links", "files", "jobs"].map((id) => document.getElementById(id));
-  let queue = Promise.resolve();
-  let refusals = 0;
-
-  function addJob(label, link, send) {
-    const state = element("div");
-    const retry = element("button", { hidden: true }, words.retry);
-    const row = element("li", {}, element("div", {}, state, element("small", { className: "source" }, label)), retry);
-    const show = (name, content) => {
-      row.dataset.state = name;
-      state.replaceChildren(content);
-      retry.hidden = name !== "failed";
-    };
-    async function run(retried) {
-      show("running", link ? words.fetching : words.importing);
-      try {
-        if (link && !retried && refusals >= MAX_REFUSALS) throw { code: "not_attempted", message: words.not_attempted };
-        const article = await (await send()).json();
-        if (link) refusals = 0;
-        show("done", element("a", { href: `/articles/${article.article_id}` }, article.title ?? article.article_id));
-        onAdded();
-      } catch (error) {
-        if (link && REFUSALS.includes(error.code)) refusals += 1;
-        show("failed", failure(error));
-      }
-    }
-    const enqueue = (retried) => {
-      show("waiting", words.waiting);
-      queue = queue.then(() => run(retried));
-    };
-    retry.addEventListener("click", () => enqueue(true));
-    jobs.append(row);
-    enqueue(false);
-  }
-
-  function addFiles(list) {
-    for (const file of list) {
-      const body = new FormData();
-      body.append("file", file);
-      addJob(file.name, false, () => request("/api/article/import", { method: "POST", body }));
-    }
-  }
-
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    const text = box.value;
-    if (!text.trim()) return box.focus();
-    box.value = ""; // at once, so that a second click finds nothing to add
-    try {
-      const { links, other_links } = await (await post("/api/links", { text })).json();
-      if (!links.length) throw { message: words.no_links };
-      if (other_links) announce(say("other_links", { count: other_links }));
-      refusals = 0;
-      for (const url of links) addJob(url, true, () => post("/api/article/fetch", { url }));
-    } catch (error) {
-      box.value = text + box.value;
-      announce(failure(error));
-    }
-  });
-  box.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
-  });
-  document.getElementById("choose").addEventListener("click", () => files.click());
-  files.addEventListener("change", () => {
-    addFiles([...files.files]);
-    files.value = "";
-  });
-  for (const name of ["dragover", "dragleave", "drop"]) {
-    addEventListener(name, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.toggle("dropping", name === "dragover");
-      if (name === "drop") addFiles([...event.dataTransfer.files]);
-    });
-  }
+/** Show the queue as it is now, and go on doing so. `library` is fired when the cached articles have changed. */
+async function follow() {
+  const mine = ++latest;
+  const page = await request("/api/page/queue").then(parsed).catch(() => null);
+  if (mine !== latest) return;
+  const before = byId("queue").dataset.library;
+  if (page) update(page, "queue");
+  const { library, busy } = byId("queue").dataset;
+  if (library !== before) dispatchEvent(new Event("library"));
+  clearTimeout(timer);
+  if (!document.hidden) timer = setTimeout(follow, Number(busy) ? 500 : 3000);
 }
+
+async function addFiles(files) {
+  const pages = savedPages(files);
+  if (!pages.length) return report({ message: words.no_page });
+  const stay = (event) => event.preventDefault(); // files can be read only while this page is open
+  const failed = [];
+  addEventListener("beforeunload", stay);
+  for (const [at, { page, beside }] of pages.entries()) {
+    announce(say("importing", { number: at + 1, total: pages.length }), { lasting: true });
+    const body = new FormData();
+    body.append("file", page, page.name);
+    for (const { path, file } of beside) {
+      body.append("path", path);
+      body.append("beside", file, "beside");
+    }
+    try {
+      await page.slice(0, 1).text().catch(() => Promise.reject({ message: words.unreadable }));
+      await request("/api/page/files", { method: "POST", body });
+    } catch (error) {
+      failed.push(`${page.name}: ${error.message ?? words.not_sent}`);
+    }
+    follow();
+  }
+  removeEventListener("beforeunload", stay);
+  failed.length ? report({ message: failed.join("\n") }) : announce("");
+}
+
+on("submit", "#add", async (_, event) => {
+  event.preventDefault();
+  const text = box.value;
+  if (!text.trim()) return box.focus();
+  box.value = "";
+  try {
+    announce((await (await post("/api/page/links", { text })).json()).message);
+    follow();
+  } catch (error) {
+    box.value = text + box.value;
+    report(error);
+  }
+});
+on("keydown", "#links", (_, event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  box.form.requestSubmit();
+});
+on("click", "#queue [data-action]", (button) => {
+  post("/api/page/queue", { action: button.dataset.action, job: button.closest("li")?.dataset.job }).then(follow, report);
+});
+on("click", "[data-choose]", (button) => byId(button.dataset.choose).click());
+on("change", "[type=file]", (input) => {
+  addFiles([...input.files].map((file) => ({ file, path: file.webkitRelativePath || file.name })));
+  input.value = "";
+});
+for (const name of ["dragover", "dragleave", "drop"]) {
+  addEventListener(name, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.toggle("dropping", name === "dragover");
+    if (name === "drop") droppedFiles(event.dataTransfer).then(addFiles, report);
+  });
+}
+for (const name of ["pageshow", "visibilitychange", "reconnected"]) addEventListener(name, follow);
+if (matchMedia("(hover: hover)").matches) box.focus({ preventScroll: true });

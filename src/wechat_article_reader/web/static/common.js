@@ -1,6 +1,8 @@
-// What both pages share: calling the API, and telling the user how it went.
+// What every page shares: calling the server, showing what it rendered, and telling the user how it went.
 export const words = JSON.parse(document.body.dataset.words);
-export const say = (name, values = {}) => words[name].replace(/{(\w+)}/g, (_, key) => values[key]);
+export const say = (name, values) => words[name].replace(/{(\w+)}/g, (_, key) => values[key]);
+export const byId = (id) => document.getElementById(id);
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Text is always set as text, so nothing from an article or a model can become markup. */
 export function element(tag, properties = {}, ...children) {
@@ -9,62 +11,106 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
+/** Handle an event on whatever matches, also on what the server renders later. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+}
+
+/** Fetch. While the server is down a banner says so, and `reconnected` is fired when it is back. */
+export async function reach(path, options) {
+  try {
+    return await fetch(path, options);
+  } catch {
+    if (byId("offline").hidden) awaitServer();
+    throw { offline: true };
+  }
+}
+
+async function awaitServer() {
+  byId("offline").hidden = false;
+  while (!(await fetch("/static/icon.svg").catch(() => null))) await pause(1000);
+  byId("offline").hidden = true;
+  dispatchEvent(new Event("reconnected"));
+}
+
 export async function request(path, options) {
-  const response = await fetch(path, options).catch(() => null);
-  if (response?.ok) return response;
-  const reply = await response?.json().catch(() => null);
-  throw reply?.error ?? { message: response ? `HTTP ${response.status}` : words.unreachable };
+  const response = await reach(path, options);
+  if (response.ok) return response;
+  const reply = await response.json().catch(() => null);
+  throw reply?.error ?? { message: say("fault", { status: response.status }) };
 }
 
 export const post = (path, value) =>
   request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(value) });
 
-export function failure({ code, message }) {
-  const translated = words.errors[code];
-  const detail = translated ? `${code}: ${message}` : code ?? "";
-  return element("div", { className: "failure", role: "alert" }, element("p", {}, translated ?? message), element("small", {}, detail));
+export const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+
+/** Bring the elements with these ids up to date from a parsed page. What is the same keeps its focus and scroll. */
+export function update(page, ...ids) {
+  for (const id of ids) if (page.getElementById(id)) patch(byId(id), page.getElementById(id));
+  showLocalTimes();
 }
 
-const status = document.getElementById("status");
-let statusTimer;
-
-/** A success fades. A failure stays until it is clicked or something else happens. */
-export function announce(content, { lasting = typeof content !== "string" } = {}) {
-  clearTimeout(statusTimer);
-  status.replaceChildren(typeof content === "string" ? element("p", {}, content) : content);
-  if (!lasting) statusTimer = setTimeout(() => status.replaceChildren(), 5000);
+function patch(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data === fresh.data || (old.data = fresh.data));
+  for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  const spare = [...old.childNodes];
+  const children = [...fresh.childNodes].map((child) => {
+    const at = spare.findIndex((each) => each.nodeName === child.nodeName && each.id === child.id);
+    if (at < 0) return child;
+    patch(spare[at], child);
+    return spare.splice(at, 1)[0];
+  });
+  for (const child of spare) child.remove();
+  children.forEach((child, at) => old.childNodes[at] === child || old.insertBefore(child, old.childNodes[at] ?? null));
 }
-status.addEventListener("click", () => status.replaceChildren());
-addEventListener("keydown", (event) => event.key === "Escape" && status.replaceChildren());
 
-/** Run a button's work, which returns what to announce. The second click of a double click does nothing. */
-export async function act(event, work) {
-  const button = event.target.closest("button");
-  if (button.ariaBusy === "true" || event.detail > 1) return;
-  button.ariaBusy = "true";
-  announce(words.working, { lasting: true });
-  try {
-    const outcome = await work();
-    outcome ? announce(outcome) : status.replaceChildren();
-  } catch (error) {
-    announce(failure(error));
-  } finally {
-    button.ariaBusy = "false";
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time")) {
+    time.textContent = new Date(time.dateTime).toLocaleString(navigator.language, { dateStyle: "medium", timeStyle: "short" });
   }
 }
 
-export function imageRemark(response) {
-  const count = (name) => Number(response.headers.get(name));
-  if (count("X-Images-Failed")) return say("images_failed", { count: count("X-Images-Failed") });
-  return count("X-Images-Left-Out") ? say("images_left_out", { count: count("X-Images-Left-Out") }) : "";
+export const failure = ({ message, code = "" }) =>
+  element("div", { className: "failure", role: "alert" }, element("p", {}, message), element("small", {}, code));
+
+const status = byId("status");
+let statusTimer;
+
+/** Words fade. A failure stays until it is clicked or something else happens. */
+export function announce(content, { lasting = typeof content !== "string" } = {}) {
+  clearTimeout(statusTimer);
+  if (!content) return status.replaceChildren();
+  status.replaceChildren(typeof content === "string" ? element("p", {}, content) : content);
+  if (!lasting) statusTimer = setTimeout(announce, 6000);
 }
 
-export async function download(path, value) {
-  const response = await post(path, value);
-  const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''").pop());
-  const href = URL.createObjectURL(await response.blob());
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-  const message = `${say("downloaded", { name })} ${imageRemark(response)}`;
-  return Number(response.headers.get("X-Images-Failed")) ? failure({ message }) : message;
+export const report = (error) => announce(error.offline ? "" : failure(error));
+
+/** Run a button's work, which returns what to announce. */
+export async function act(button, work) {
+  if (button.getAttribute("aria-busy")) return;
+  button.setAttribute("aria-busy", "true");
+  announce(words.working, { lasting: true });
+  await work().then(announce, report);
+  button.removeAttribute("aria-busy");
 }
+
+// The second click of a double click would press a button twice, or hit what a closing dialog has uncovered.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("a, button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+addEventListener("keydown", ({ key }) => key === "Escape" && announce(""));
+on("click", "#status > *", (shown) => shown.remove());
+on("click", "[data-close]", (button) => button.closest("dialog").close());
+on("click", ".bookmarklet", (_, event) => {
+  event.preventDefault();
+  announce(words.drag);
+});
+showLocalTimes();

@@ -1,21 +1,7 @@
-// A summary's key points, and the jump from a quote to its words in the article.
-import { element, say, words } from "./common.js";
+// From a summary's quote to its words in the article.
+import { element } from "./common.js";
 
 const prose = document.querySelector(".prose");
-
-export function summaryNodes(summary) {
-  const points = summary.key_points.map((point, index) => {
-    const quotes = summary.evidence
-      .filter((evidence) => evidence.point === index)
-      .map((evidence) => element("button", { className: "quote", onclick: () => highlight(evidence) }, evidence.quote));
-    return point.has_evidence
-      ? element("li", {}, point.text, ...quotes)
-      : element("li", { className: "unsupported" }, point.text, element("small", {}, words.no_evidence));
-  });
-  const remarks = [say("written_by", { model: summary.model })];
-  if (summary.dropped_quotes) remarks.push(say("dropped", { count: summary.dropped_quotes }));
-  return [element("p", {}, summary.summary), element("ol", {}, ...points), element("small", {}, remarks.join(" "))];
-}
 
 /** Each character that is not white space, with its place. A formula stands for its TeX. */
 function* characters(node) {
@@ -27,7 +13,7 @@ function* characters(node) {
   }
 }
 
-function highlight({ quote, cursor, end_cursor }) {
+export function highlight(quote, cursor, end_cursor) {
   for (const mark of prose.querySelectorAll("mark")) mark.replaceWith(...mark.childNodes);
   for (const node of prose.querySelectorAll(".found")) node.classList.remove("found");
   prose.normalize();

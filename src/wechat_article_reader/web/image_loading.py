@@ -1,0 +1,42 @@
+"""Download the images that a tab is about to show, without keeping any of its requests waiting."""
+
+from concurrent.futures import Future, wait
+from threading import Lock, Thread
+
+from ..core.domain.errors import ReaderError
+from ..core.reader import Reader
+
+AT_ONCE = 6
+_MOMENT_SECONDS = 0.1
+
+
+class ImageLoader:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._loads: dict[tuple[str, str, str], Future[str]] = {}
+        self._lock = Lock()
+
+    def ask(self, article_id: str, revision: str, image_ids: list[str]) -> dict[str, str]:
+        """Start on the first few. Each that has ended is named once: with "" if it is now cached, else the cause."""
+        keys = [(article_id, revision, image_id) for image_id in dict.fromkeys(image_ids)][:AT_ONCE]
+        with self._lock:
+            for key in keys:
+                if key not in self._loads:
+                    self._loads[key] = Future()
+                    # Not a pool, whose threads would hold up the end of the program while a host hangs.
+                    Thread(target=self._load, args=(self._loads[key], *key), daemon=True).start()
+            loads = {self._loads[key]: key for key in keys}
+        ended = wait(loads, _MOMENT_SECONDS).done
+        with self._lock:
+            for load in ended:
+                self._loads.pop(loads[load], None)
+        return {loads[load][2]: load.result() for load in ended}
+
+    def _load(self, load: Future[str], article_id: str, revision: str, image_id: str) -> None:
+        cause = ""  # after a bug too, which the request for the image itself then brings to light
+        try:
+            self._reader.image_file(article_id, image_id, revision=revision)
+        except ReaderError as error:
+            cause = error.message
+        finally:
+            load.set_result(cause)

@@ -1,0 +1,80 @@
+"""Each kind of download, and what the page says about it."""
+
+import io
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.pages import PROSE, article, completion, image_url, img, p, picture
+from tests.support.running import DEEPSEEK
+from tests.support.stand_in import reply, stall
+
+
+def parts(data):
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_each_format_holds_the_images_and_the_summary_and_says_that_it_works_offline(page, show, wechat, download):
+    wechat.serve(image_url("a"), picture())
+    wechat.serve(DEEPSEEK, completion("附上的摘要。"))
+    show(p(PROSE) + img("a"))
+    expect(page.get_by_label("With the summary")).to_be_disabled()
+    page.get_by_role("button", name="Summarise", exact=True).click()
+    page.get_by_role("button", name="Send and summarise").click()
+    expect(page.locator("#summary")).to_contain_text("附上的摘要。")
+    for choice, suffix in {"Markdown": "zip", "Word": "docx", "EPUB": "epub", "HTML": "html", "PDF": "pdf"}.items():
+        name, data = download("Download", choice, "With the summary")
+        assert name == f"2025-10-09 示例标题.{suffix}"
+        expect(page.get_by_role("status")).to_have_text(f"“{name}” is ready. It works offline.")
+        if suffix == "pdf":
+            assert data.startswith(b"%PDF") and b"/Subtype /Image" in data
+            continue
+        text = data if suffix == "html" else b"".join(parts(data).values())
+        assert "附上的摘要。".encode() in text and PROSE.encode() in text
+        assert (b"data:image/png;base64," if suffix == "html" else picture()) in text
+
+
+def test_linked_missing_and_failed_images_are_said_to_be_so(page, show, wechat, download):
+    wechat.serve(image_url("a"), reply(status=404))
+    show(p(PROSE) + img("a"))
+    assert b"mmbiz.qpic.cn" in download("Download", "Markdown", "Linked")[1]
+    expect(page.get_by_role("status")).to_contain_text("do not work offline")
+    assert b"mmbiz.qpic.cn" not in download("Download", "Left out")[1]
+    expect(page.get_by_role("status")).to_contain_text("1 image was left out")
+    assert wechat.requests == []
+    download("Download", "Linked", "Word")  # Word has no linked images
+    expect(page.get_by_role("alert")).to_contain_text("1 image could not be downloaded")
+
+
+def test_a_selection_becomes_a_book_oldest_first(page, reader, download):
+    for mid in (2, 1, 3):
+        reader.import_page(article(title=f"第{mid}回", mid=mid).replace(b"1760000000", b"176%d000000" % mid))
+    page.goto("/")
+    page.get_by_label("Select this page").check()
+    name, data = download("Export", "One book", title="夜雨集")
+    contents = next(text for part, text in parts(data).items() if part.endswith("nav.xhtml")).decode()
+    assert name == "夜雨集.epub"
+    assert contents.index("第1回") < contents.index("第2回") < contents.index("第3回")
+
+
+@pytest.mark.parametrize("leave", [False, True])
+def test_a_long_export_shows_progress_and_is_cancelled_or_waits_in_the_queue(page, show, wechat, leave):
+    wechat.serve(image_url("a"), picture())
+    wechat.serve(image_url("b"), stall)
+    show(p(PROSE) + img("a") + img("b"))
+    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name="Save the file").click()
+    expect(page.get_by_role("status")).to_contain_text("(1/2)")
+    if leave:
+        page.goto("/")
+        wechat.closing.set()
+        with page.expect_download() as started:
+            page.get_by_role("link", name="Save the file").click()
+        assert picture() in parts(started.value.path().read_bytes()).values()
+    else:
+        page.get_by_role("status").get_by_role("button", name="Cancel").click()
+        expect(page.get_by_role("button", name="Download")).not_to_have_attribute("aria-busy", "true")
+        page.goto("/")
+    expect(page.locator("#queue")).to_be_hidden()

@@ -1,0 +1,112 @@
+"""The list, its selection, and deleting."""
+
+import io
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.pages import article
+
+
+@pytest.fixture
+def ids(reader):
+    return {mid: reader.import_page(article(title=f"第{mid}篇", mid=mid)).article_id for mid in range(1, 24)}
+
+
+def titles_in(archive):
+    return {name.split()[1].removesuffix(".md") for name in zipfile.ZipFile(io.BytesIO(archive)).namelist()}
+
+
+def test_what_is_ticked_stays_selected_across_pages_and_going_back(page, ids, download):
+    page.goto("/")
+    page.get_by_label("Select: 第23篇").check()
+    page.get_by_role("link", name="Older").click()
+    for mid in (1, 2):
+        page.get_by_label(f"Select: 第{mid}篇").check()
+    page.get_by_role("link", name="第3篇").click()
+    page.go_back()
+    expect(page.locator("#selected")).to_have_text("3 selected, 1 not on this page")
+    expect(page.locator(".articles :checked")).to_have_count(2)
+    assert titles_in(download("Export")[1]) == {"第1篇", "第2篇", "第23篇"}
+
+
+def test_the_selection_can_be_seen_cleared_and_made_of_every_match(page, ids, download):
+    page.goto("/")
+    page.get_by_label("Select this page").check()
+    page.get_by_role("searchbox").fill("第１篇")
+    expect(page.locator(".articles a")).to_have_text(["第1篇"])
+    page.get_by_label("Select this page").check()
+    page.get_by_text("21 selected, 20 not on this page").click()
+    page.locator("#chosen").get_by_label("第23篇").uncheck()
+    expect(page.locator("#selected")).to_have_text("20 selected, 19 not on this page")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#selection")).to_be_hidden()
+    page.get_by_role("searchbox").fill("篇")
+    page.get_by_role("button", name="Select all 23").click()
+    assert len(titles_in(download("Export")[1])) == 23
+
+
+def test_an_export_names_a_selected_article_that_was_deleted_elsewhere(page, ids, reader, download):
+    page.goto("/")
+    for mid in (22, 23):
+        page.get_by_label(f"Select: 第{mid}篇").check()
+    reader.delete(ids[22])
+    assert titles_in(download("Export")[1]) == {"第23篇"}
+    expect(page.get_by_role("alert")).to_contain_text(
+        "1 article is no longer in the library, and was left out: “第22篇”"
+    )
+    expect(page.locator("#selected")).to_have_text("1 selected")
+    reader.delete(ids[23])
+    page.get_by_role("button", name="Export").click()
+    page.get_by_role("button", name="Save the file").click()
+    expect(page.get_by_role("alert")).to_contain_text("“第23篇”")
+    expect(page.locator("#selection")).to_be_hidden()
+
+
+def test_deleting_far_down_with_a_double_click_stays_in_place(page, ids, site):
+    page.goto("/")
+    page.get_by_label("Delete: 第10篇").click()
+    button = page.locator("#confirm").get_by_role("button", name="Delete")
+    box = button.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    under = "([x, y]) => [...document.querySelectorAll('.articles a')].map((a) => a.getBoundingClientRect().y + 10 - y)"
+    page.evaluate("by => scrollBy(0, by)", min(page.evaluate(under, [x, y]), key=abs))  # a link lies under the button
+    before = page.evaluate("scrollY")
+    page.mouse.dblclick(x, y, delay=30)
+    expect(page.get_by_label("Delete: 第9篇")).to_be_focused()
+    assert (page.url, page.evaluate("scrollY")) == (f"{site}/", before)
+    assert before > 400
+
+
+def test_deleting_by_keyboard_asks_first(page, reader):
+    reader.import_page(article())
+    page.goto("/")
+    for keys, left in ((["Escape"], 1), (["Enter"], 1), (["Tab", "Enter"], 0)):
+        page.get_by_label("Delete: 示例标题").press("Enter")
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.locator(".articles li")).to_have_count(left)
+        assert reader.articles().total == left
+
+
+def test_a_slow_reply_to_the_filter_does_not_replace_a_newer_one(page, ids):
+    page.goto("/")
+    held = []
+    page.route("**/?filter=2", lambda route: held.append(route))
+    page.get_by_role("searchbox").press_sequentially("21")
+    expect(page.locator(".articles a")).to_have_text(["第21篇"])
+    with page.expect_event("requestfinished"):
+        held[0].continue_()
+    page.wait_for_timeout(200)
+    expect(page.locator(".articles a")).to_have_text(["第21篇"])
+
+
+def test_not_answering_goes_when_the_server_is_back(page, ids, server):
+    page.goto("/")
+    server.stop()
+    page.get_by_role("searchbox").fill("21")
+    expect(page.get_by_text("not answering")).to_be_visible()
+    server.start()
+    expect(page.get_by_text("not answering")).to_be_hidden()
+    expect(page.locator(".articles a")).to_have_text(["第21篇"])
