@@ -9,7 +9,6 @@ from ..domain.document import is_picture, runs_in
 from ..domain.port_values import ImageInfo
 from ..domain.results import ImageRef, Passage
 from ..ports import Html, ImageStore
-from ..projection.markdown import markdown_of
 from ..read.library import Opened
 
 _IMAGE = re.compile(r'<img data-src="([^"]*)"')
@@ -24,7 +23,7 @@ def passages(html: Html, store: ImageStore, opened: Opened, image_address: Calla
     result, cursor, caption = [], 0, False
     for index, blocks in groupby(projection.blocks, lambda block: block.node):
         node = projection.document.nodes[index]
-        markup = html.fragment(markdown_of(node, lambda image: (addresses[image.url], "")), deferred_images=True)
+        markup = html.passage(node, lambda image: addresses[image.url])
         markup = _IMAGE.sub(lambda tag: tag[0] + known.get(unescape(tag[1]), ""), markup)
         start, cursor = cursor, cursor + len(list(blocks))
         result.append(Passage(start, cursor, markup, caption))
