@@ -80,6 +80,7 @@ def test_a_video_post_leaves_its_player_link_and_description(reader):
     assert reader.import_page(page).kind == "video_post"
 
 
+WALL = "<mp-pay-preview-filter></mp-pay-preview-filter>"
 POST_TEXT = "第一条：今天播种。\n第二条：周末有雨。"
 FURNITURE = f'<div id="js_content"><img src="{image_url("avatar")}"><span>,</span><span>,</span></div>'
 
@@ -120,9 +121,9 @@ def test_an_image_post_keeps_a_picture_that_an_archiver_moved_out_of_it():
     assert converted(page.encode())[1] == f"![]({image_url('a')})\n\n雨后。"
 
 
-@pytest.mark.parametrize("preview", ["", "<p>讲播种 &lt;上&gt;</p>"])
+@pytest.mark.parametrize("preview", ["", WALL, f"<p>讲播种 &lt;上&gt;</p>{WALL}"])
 def test_an_article_that_was_not_bought_has_its_teaser_once(preview):
-    body = f'<div id="js_content">{preview}<mp-pay-preview-filter></mp-pay-preview-filter></div>'
+    body = f'<div id="js_content">{preview}</div>'
     matter, text = converted(current({"pay_subscribe_info": {"desc": "讲播种 <上>"}}, body))
     assert (text.replace("\\", ""), matter["notes"]) == ("讲播种 <上>", ["paid_preview"])
 

@@ -62,12 +62,13 @@ def test_mhtml_cut_anywhere_is_named_as_cut_off():
         (b"X-Header: v\n" * 5_000, "not_an_article"),
         (b"MIME-Version: 1.0\nContent-Type: text/plain\n\nwords", "invalid_file"),
         (b"Content-Type: multipart/related; boundary=a\n" + b"\n--a\n" * 6_000, "too_large"),
+        (b'Content-Type: multipart/related; a="' + b";" * 100_000, "too_large"),
         (
             b"".join(b"Content-Type: multipart/related; boundary=%d\n\n--%d\n" % (n, n) for n in range(2_000)),
             "too_large",
         ),
     ],
-    ids=["only headers", "no page", "many parts", "deep parts"],
+    ids=["only headers", "no page", "many parts", "long header", "deep parts"],
 )
 def test_a_message_that_is_no_saved_page_is_refused(reader, data, code):
     with refused(code):

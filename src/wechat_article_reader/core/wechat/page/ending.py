@@ -11,7 +11,8 @@ _TAIL_BYTES = 100_000
 _OPENS = re.compile(rb"<!doctype\s|<html|\A<!--(?!.*-->)", re.IGNORECASE | re.DOTALL)
 # Older pages open with `<!--headTrap<body></body><head></head><html></html>-->`, which ends nothing.
 _CLOSES = re.compile(rb"(?<!</head><html>)</html\s*>|(?<!<body>)</body\s*>\s*\Z", re.IGNORECASE)
-_LAST_TAG = re.compile(rb"<(?:/\w|(?!script|style)\w)[^<>]*>\s*|.*-->\s*", re.IGNORECASE | re.DOTALL)
+# A whole tag and any text after it, unless that is a script or style that has only begun. Or a comment's end.
+_LAST_TAG = re.compile(rb"<(?:/\w|(?!script|style)\w)[^<>]*>[^<]*|.*-->\s*", re.IGNORECASE | re.DOTALL)
 
 
 class CutOff(InvalidFile):

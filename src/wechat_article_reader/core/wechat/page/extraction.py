@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from ...domain.errors import EmptyArticle, InvalidFile, NotAnArticle, ReaderError, TooLarge
+from ...domain.errors import InvalidFile, NotAnArticle, ReaderError, TooLarge
 from ...domain.image_address import image_address
 from ...domain.link import SECRETS, without_secrets
 from ...domain.messages import tr
@@ -130,14 +130,7 @@ def _with_teaser(body: str, fields: Fields) -> str:
 
 
 def _post(fields: Fields, kind: Kind) -> Snapshot:
-    text = posts.post_text(fields)
-    if kind == "text_post" and not text and b"<script" not in fields.page:
-        # Only a post with a title of its own has #js_text_title. Any other has its text for a title.
-        if find_tag(fields.page, "id", "js_text_title") is not None:
-            raise EmptyArticle(
-                tr("This copy was saved before the post's text appeared. Allow scripts, then save it again.")
-            )
-        text = html.escape(fields.get("title"), quote=False)
+    text = posts.post_text(fields) or (posts.text_by_title(fields) if kind == "text_post" else "")
     return Snapshot(
         _metadata(fields, kind),
         html=posts.players(fields, kind),
@@ -156,6 +149,8 @@ def _share(page: bytes, body: str, fields: Fields) -> tuple[Snapshot, Fields]:
         body = page[page.index(b">", start) + 1 : page.rindex(b"<", start, end)].decode()
         fields = Fields(page[:start] + page[end:], slice(0, 0))
     elif source is None:
+        unbought = fields.detail("pay_subscribe_info", "desc") and _EMPTY_ELEMENT.match(body.encode())
+        body = _with_teaser(f"{_PAY_WALL}>", fields) if unbought else body
         return Snapshot(_metadata(fields, "article"), html=body), fields
     remark = posts.notice(page, "js_share_notice")
     if not remark and b"<script" not in page and _EMPTY_ELEMENT.match(body.encode()):  # saved before its scripts ran

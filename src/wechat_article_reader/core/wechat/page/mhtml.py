@@ -13,8 +13,10 @@ from .ending import CutOff
 MAX_PARTS = 5_000
 # A browser writes one level. The parser looks at each line once for every level.
 MAX_LEVELS = 20
+# Its time also grows with the square of a `Content-Type` header.
+MAX_TYPE_BYTES = 1_000
 
-_LEVEL = re.compile(rb"\n(?i:content-type:\s*+(?:multipart|message)/)")
+_LEVEL = re.compile(rb"^content-type:\s*+(?:multipart|message)/(?:.|\n[ \t])*+", re.IGNORECASE | re.MULTILINE)
 _UNFINISHED = (
     errors.MissingHeaderBodySeparatorDefect,
     errors.StartBoundaryNotFoundDefect,
@@ -29,11 +31,13 @@ def read_mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes]] | None:
     head = BytesHeaderParser().parsebytes(data[:_HEAD_BYTES])
     if not any(name in head for name in ("From", "MIME-Version", "Content-Type")):
         return None
+    levels = _LEVEL.findall(data)
     if (
-        data.count(f"\n--{head.get_boundary()}".encode(errors="replace")) > MAX_PARTS
-        or len(_LEVEL.findall(data)) > MAX_LEVELS
+        len(levels) > MAX_LEVELS
+        or any(len(header) > MAX_TYPE_BYTES for header in levels)
+        or (levels and data.count(f"\n--{head.get_boundary()}".encode(errors="replace")) > MAX_PARTS)
     ):
-        raise TooLarge(tr("The MHTML file has far more parts than a browser writes for an article. It was not read."))
+        raise TooLarge(tr("The MHTML file is far more intricate than any that a browser writes. It was not read."))
     message = email.message_from_bytes(data)
     if not message.get_payload() or any(isinstance(defect, _UNFINISHED) for defect in message.defects):
         raise CutOff

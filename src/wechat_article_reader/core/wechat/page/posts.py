@@ -5,8 +5,10 @@ import json
 import re
 from typing import Any
 
+from ...domain.errors import EmptyArticle
 from ...domain.image_address import image_address
 from ...domain.link import without_secrets
+from ...domain.messages import tr
 from ...domain.metadata import Kind
 from .attributes import pixels
 from .fields import Fields
@@ -65,6 +67,17 @@ def post_text(fields: Fields) -> str:
         or fields.variable("desc")
         or html.escape(fields.meta("og:description"), quote=False)
     )
+
+
+def text_by_title(fields: Fields) -> str:
+    """For a text post saved before its scripts ran: unless it has `<h1 id="js_text_title">`, its title is its text."""
+    if b"<script" in fields.page:
+        return ""
+    if find_tag(fields.page, "id", "js_text_title") is not None:
+        raise EmptyArticle(
+            tr("This copy was saved before the post's text appeared. Allow scripts, then save it again.")
+        )
+    return html.escape(fields.get("title"), quote=False)
 
 
 def notice(page: bytes, name: str) -> str:
