@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.support import pages
 from tests.support.albums import ALBUM, ALBUM_ID, listed, serve_album, serve_articles
 from tests.support.pages import PROSE, article, current, long_link, p
-from tests.support.running import run, run_json
+from tests.support.running import run, run_json, saved
 
 
 def chapter(mid):
@@ -51,3 +51,14 @@ def test_many_articles_go_into_a_folder_with_a_line_each(reader):
     assert [Path(row["path"]).stem[11:] for row in rows] == ["第 1 回", "第 2 回", "第 3 回"]
     assert run_json("export", "--filter", "2", "--format", "docx")["path"].endswith("第 2 回.docx")
     assert run("export", "--all", "--output", "a.md", status=1).stderr.startswith("invalid_argument: Many articles")
+
+
+def test_a_saved_album_page_stands_for_its_articles_if_wechat_lists_them(wechat):
+    script = f"var PAGE_MID='mmbizwap:pages/album.html'; window.cgiData = {{ albumId: '{ALBUM_ID}' }};"
+    page = saved(f"<html><body><script>{script}</script></body></html>".encode())
+    wechat.serve(ALBUM, pages.CHALLENGE)
+    error = run_json("batch", page, status=1)["error"]
+    assert (error["code"], "verification_required" in error["message"]) == ("not_an_article", True)
+    serve_articles(wechat, {1: chapter(1)})
+    serve_album(wechat, [listed(1)])
+    assert run_json("export", page)["path"].endswith("第 1 回.md")

@@ -37,7 +37,7 @@ def web(
 
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         notice(tr("Serving on {address} (Ctrl-C stops it)", address=address))
-        serve(reader, listener, None if no_browser else address)
+        serve(reader, listener, None if no_browser else address, context.obj)
 
 
 def mcp_server(

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from ..domain.errors import NotAnArticle, NotAttempted, RateLimited, ReaderError, VerificationRequired
 from ..domain.link import album_link, find_links, link_or_none
-from ..domain.messages import tr
+from ..domain.messages import chain, tr
 from ..domain.port_values import Progress, no_progress
 from ..domain.results import Album, Article
 from ..read.library import looks_like_id
@@ -46,6 +46,7 @@ class Batch:
         """`open_file` imports the saved page that a source names, and gives None for any other source."""
         self._cache, self._open_file = cache, open_file
         self._refusals = 0
+        self._album_pages: set[str] = set()
         self.done = self.total = 0
         """How far `run` is. The total grows as albums are listed."""
         self.albums: dict[str, Album] = {}
@@ -72,7 +73,7 @@ class Batch:
             try:
                 found: Article | str | ReaderError = self.article_or_album(source, refresh, expand, report)
                 if isinstance(found, str):
-                    waiting.extendleft((url, False) for url in reversed(self._members(found, report)))
+                    waiting.extendleft((url, False) for url in reversed(self._members(source, found, report)))
                     self.total = self.done + len(waiting)
                     continue
             except ReaderError as error:
@@ -106,17 +107,25 @@ class Batch:
             article = self.open(source, refresh=refresh, progress=progress)
         except NotAnArticle as error:
             if error.recovery and "album" in error.recovery:  # it is an album's saved page
+                self._album_pages.add(source)
                 return str(error.recovery["album"])
             raise
         if expand and not article.album:
             self.alone.append(article.title or article.article_id)
         return article.album.url if expand and article.album else article
 
-    def _members(self, url: str, progress: Progress) -> list[str]:
+    def _members(self, source: str, url: str, progress: Progress) -> list[str]:
         """None the second time that an album is named."""
         if (link := album_link(url)) and link.id in self.albums:
             return []
-        album = self.album(url, progress=progress)
+        try:
+            album = self.album(url, progress=progress)
+        except ReaderError as error:
+            if source not in self._album_pages:
+                raise
+            # The page holds only the first few articles. Without WeChat's list it is just a file that is no article.
+            words = tr("This is an album's page, not an article, and WeChat's list of its articles could not be had:")
+            raise NotAnArticle(chain(words, str(error)), {"album": url}, retryable=error.retryable) from error
         self.albums[album.id] = album
         return [item.url for item in album.items]
 
