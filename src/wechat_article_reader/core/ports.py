@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
+from .domain.document import Image, Node
 from .domain.edition import FileFormat
 from .domain.errors import ReaderError
 from .domain.port_values import Fetched, ImageInfo, Property, StoredSummary, Usage, Watch, Written
@@ -126,7 +127,7 @@ class Pixels(Protocol):
 
 
 class Html(Protocol):
-    def fragment(self, markdown: str, *, deferred_images: bool = False) -> str: ...
+    def passage(self, node: Node, source_of: Callable[[Image], str]) -> str: ...
     def stylesheet(self) -> str: ...
 
 
