@@ -11,7 +11,7 @@ import pytest
 from tests.support.albums import ALBUM, album_reply, listed, serve_album
 from tests.support.pages import CHALLENGE, image_url, long_link, picture
 from tests.support.running import refused
-from tests.support.stand_in import reply
+from tests.support.stand_in import reply, reset
 from wechat_article_reader import open_reader
 from wechat_article_reader.core.export.sync.memory import HOME, MEMORY_FILE
 from wechat_article_reader.settings import load_settings
@@ -126,11 +126,18 @@ def test_a_lost_picture_is_put_back(author, vault, sync, edited):
     assert vault.shown(vault.note()) == vault.pictures() != set()
 
 
-def test_a_failed_picture_is_tried_again(author, vault, sync, wechat, reader):
+@pytest.fixture
+def one_attempt(configure):
+    configure(SCRAPER__MAX_RETRIES=0)
+
+
+def test_a_failed_picture_is_tried_again(one_attempt, author, vault, sync, wechat, reader):
     author.publish(1, pictures=["red", "blue"])
-    wechat.serve(image_url("red"), reply(status=404), reply(status=403), picture())
+    wechat.serve(image_url("red"), reply(status=404), reset, picture())
     assert "1 image was not saved" in reader.sync(vault.root, [long_link()])[0].remark
-    assert [sync(), sync(), sync()] == [["unchanged"], ["updated"], ["unchanged"]]
+    requests = len(wechat.requests)
+    assert sync() == ["unchanged"] and len(wechat.requests) == requests  # a picture that is gone is not asked for again
+    assert [sync(long_link()), sync(), sync()] == [["unchanged"], ["updated"], ["unchanged"]]
     assert "未下载" not in vault.text(vault.note()) and len(vault.shown(vault.note()) & vault.pictures()) == 2
 
 
@@ -264,3 +271,15 @@ def test_a_plain_export_to_a_synced_folder_makes_no_second_note(author, vault, s
     exported = reader.export(reader.ingest(author.publish(1, "修订"), refresh=True).article_id, vault.root)
     assert exported.path == str(vault.note()) and "修订" in vault.text(vault.note())
     assert sync() == ["unchanged"] and vault.shown(vault.note()) == vault.pictures()
+
+
+def test_two_runs_at_once_give_one_note_and_forget_nothing(author, vault, sync, wechat):
+    serve_album(wechat, [listed(2), listed(3)])
+    sources = [author.publish(mid) for mid in (1, 2, 3)]
+
+    def meanwhile(_line):
+        if not vault.notes(2):
+            sync(ALBUM)
+
+    assert sync(*sources[:2], report=meanwhile) == ["added", "unchanged"]
+    assert len(vault.notes()) == 3 and ALBUM in vault.text(vault.root / MEMORY_FILE)

@@ -89,6 +89,13 @@ def test_an_edited_body_is_never_overwritten(note, author, vault, sync, old, new
     assert note.read_bytes() == before
 
 
+def test_pasting_back_what_the_author_changed_is_an_edit(note, author, vault, sync):
+    author.publish(1, "修订")
+    sync(refresh=True)
+    vault.change(note, "修订", "初稿")
+    assert sync(refresh=True) == ["edited"]
+
+
 def test_a_conflict_says_how_to_see_the_change_and_force_keeps_a_copy(note, author, vault, sync, reader):
     sync(author.publish(2))
     for mid in (1, 2):

@@ -60,6 +60,7 @@ def sync(
       wechat-article-reader sync vault --refresh
     """
     from .inputs import batch_of, named_sources
+    from .views import album_notices
 
     counts, last_words = Counter[str](), dict[str, None]()
 
@@ -69,14 +70,7 @@ def sync(
             say_json(line.as_json())
         if isinstance(line, Failed):
             if not as_json:
-                notice(
-                    tr(
-                        "{code}: {message} [{source}]",
-                        code=line.error.code,
-                        message=line.error.message,
-                        source=line.input,
-                    )
-                )
+                notice(chain(str(line.error), f"[{line.input}]"))
             return
         if not as_json and (line.outcome in _NEWS or (line.gone and refresh)):
             gone = tr("(no longer on WeChat: {code})", code=line.gone.code) if line.gone else ""
@@ -109,10 +103,8 @@ def sync(
         except KeyboardInterrupt:
             notice(chain(_counted(counts), tr("Stopped. The same command carries on from here.")))
             raise
-    for remark in filter(None, last_words):
+    for remark in filter(None, (*last_words, *album_notices(batch))):
         notice(remark)
-    for title in batch.alone:
-        notice(tr("{title} is in no album, so it was taken alone.", title=title))
     notice(chain(_counted(counts), tr("This was a dry run: the folder is as it was.") if dry_run else ""))
     if counts["failed"]:
         raise typer.Exit(1)

@@ -33,12 +33,13 @@ def proven_ours(
     `values` are the note's front matter, and `assets` names the folders that hold its pictures. `today` and `bodies`
     are what an export of its revision would have now.
     """
+    revision = str(today["revision"])
     for exported, text in _as_exported(note, values, today, assets) if digests else ():
         if hashlib.sha256(text.encode()).hexdigest() in digests:
-            return marks(exported) | fingerprints(note.body)
+            return marks(exported) | fingerprints(note.body, revision)
     ours = marks({key: value for key, value in today.items() if key in values or key in _FIRST_KEYS})
-    own = fingerprint(note.body)
-    return ours | next((prints for prints in map(fingerprints, bodies) if own in prints), set())
+    own, unedited = fingerprint(note.body, revision), (fingerprints(body, revision) for body in bodies)
+    return ours | next((prints for prints in unedited if own in prints), set())
 
 
 def _as_exported(

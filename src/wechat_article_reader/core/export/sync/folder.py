@@ -57,11 +57,15 @@ class Folder:
     def read(self, path: str) -> bytes | None:
         return self._vault.read(self.root / path)
 
+    def text(self, path: str) -> NoteText:
+        return NoteText.of(self.read(path) or b"")
+
     def is_unread(self, path: str) -> bool:
         return any(path.startswith(failed) for failed in self.failures)
 
     def has(self, path: str) -> bool:
-        return path in self.paths or self.read(path) is not None
+        """A path from the root of a disk is not tried: on Windows `//host/x` would ask another machine."""
+        return path in self.paths or (not path.startswith("/") and self.read(path) is not None)
 
     def is_taken(self, path: str) -> bool:
         return folded(path) in self._taken or self._files.digest(self.root / path) is not None

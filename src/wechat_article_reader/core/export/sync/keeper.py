@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ...domain.errors import ExportFailed, InvalidFile, RevisionNotFound, TooLarge, UnsafeTarget
+from ...domain.errors import ExportFailed, InvalidFile, RevisionNotFound
 from ...domain.messages import chain, tr, tr_n
 from ...domain.port_values import Progress, YamlValue
 from ...domain.records import Record
@@ -59,8 +59,10 @@ class Keeper:
         if self.memory.tags:
             matter = merged(self.yaml, matter, record.revision, draft.values, self.memory.tags, set())
         if not self.writer.write(known.path, None, replace(draft.text, matter=matter), draft, home, known):
-            raise _changed_meanwhile()
-        return known, ("added", self._settle(known, fingerprint(draft.text.body), record, draft))
+            if stated(self.yaml, self.folder.text(known.path).matter, "article_id") != record.article_id:
+                raise _changed_meanwhile()
+            return known, self.keep(known.path, known, record, False, progress)  # another run was quicker
+        return known, ("added", self._settle(known, draft.text.body, record, draft))
 
     def keep(self, path: str, known: Known, record: Record | None, force: bool, progress: Progress) -> Verdict:
         """`record` is None where the cache lacks the article."""
@@ -68,20 +70,22 @@ class Keeper:
             if (data := self.folder.read(path)) is None:
                 break
             text = NoteText.of(data)
-            revision = stated(self.yaml, text.matter, "revision") or known.revision
+            revision = (
+                stated(self.yaml, text.matter, "revision") or known.revision or (record.revision if record else "")
+            )
             linked = linked_pictures(self.folder, path, text.body, known.links)
             self.memory.picture_folders.update(folders_of(linked))
-            note = _Note(path, data, text, fingerprint(text.body), revision, linked, known)
+            note = _Note(path, data, text, fingerprint(text.body, revision), revision, linked, known)
             if record is None:
                 self.writer.leave(linked, {})
                 return "edited" if known.written and note.fingerprint not in known.written else "unchanged", _NOT_CACHED
-            if verdict := self._judge(replace(note, revision=revision or record.revision), record, force, progress):
+            if verdict := self._judge(note, record, force, progress):
                 return verdict
         raise _changed_meanwhile()
 
     def _judge(self, note: _Note, record: Record, force: bool, progress: Progress) -> Verdict | None:
         known, is_current = note.known, note.revision == record.revision
-        state = self._state(note.fingerprint, note.revision, record)
+        state = self._state(note.fingerprint, record)
         is_cached, is_settled = is_current or self._has(record, note.revision), known.settled == state
         is_known = note.fingerprint in known.written and marks({"revision": note.revision}) <= known.written
         if is_cached and (is_known or is_settled):
@@ -96,9 +100,12 @@ class Keeper:
         if not is_ours and not is_current and force:
             remark = tr("Your version is kept as {path}", path=self.writer.set_aside(note.path, note.data))
             return (verdict := self._rewrite(note, record, progress)) and (verdict[0], chain(verdict[1], remark))
-        missing = is_cached and any(not each.file for each in note.linked)
-        basis = missing and self.drafts.local(self.library.open(record.article_id, note.revision), ".", download=False)
-        self.writer.leave(note.linked, basis.pictures if basis else {})
+        cached = {}
+        if is_cached and not all(each.file for each in note.linked):
+            cached = self.drafts.local(
+                self.library.open(record.article_id, note.revision), ".", download=False
+            ).pictures
+        self.writer.leave(note.linked, cached)
         known.settled = state if is_cached else ""
         if is_current:
             return "unchanged" if is_ours else "edited", ""
@@ -134,7 +141,10 @@ class Keeper:
             text = replace(
                 text, matter=merged(self.yaml, text.matter, note.revision, draft.values, tags, known.written)
             )
-        is_same = note.fingerprint in fingerprints(draft.text.body) and all(each.shows for each in note.linked)
+        is_same = note.fingerprint in fingerprints(draft.text.body, note.revision) and all(
+            each.shows for each in note.linked
+        )
+        # Pictures that the cache has lost, and that cannot be had again, may still be in the folder.
         would_lose = is_current and draft.failures and len(note.linked) > len(picture_targets(draft.text.body))
         if is_same or would_lose:
             self.writer.leave(note.linked, draft.pictures)
@@ -148,21 +158,21 @@ class Keeper:
         known.title = opened.metadata.title
         would_download = self.folder.dry_run and len(note.linked) < len(opened.content.images)
         outcome: Outcome = "updated" if text != note.text or would_download else "unchanged"
-        return outcome, self._settle(known, fingerprint(text.body), record, draft)
+        return outcome, self._settle(known, text.body, record, draft)
 
     def _settle(self, known: Known, body: str, record: Record, draft: Draft) -> str:
         """Spare the next run this work, unless it has pictures to try again. Returns what to say about those."""
-        is_final = all(isinstance(failure, TooLarge | UnsafeTarget) for failure in draft.failures)
-        known.settled = self._state(body, record.revision, record) if is_final else ""
+        is_final = not any(failure.retryable for failure in draft.failures)
+        known.settled = self._state(fingerprint(body, record.revision), record) if is_final else ""
         if not draft.failures or self.folder.dry_run:
             return ""
         count = tr_n("{count} image was not saved.", "{count} images were not saved.", len(draft.failures))
         cause = Counter(failure.message for failure in draft.failures).most_common(1)[0][0]
-        return chain(count, cause, "" if is_final else tr("The next sync tries again."))
+        return chain(count, cause, tr("--refresh tries again.") if is_final else tr("The next sync tries again."))
 
-    def _state(self, body: str, revision: str, record: Record) -> str:
+    def _state(self, body: str, record: Record) -> str:
         current = reading_revision(record.revision)  # which changes with the converter too
-        return short_hash(body, revision, record.article_id, current, record.url, self.memory.tags)
+        return short_hash(body, record.article_id, current, record.url, self.memory.tags)
 
     def _has(self, record: Record, revision: str) -> bool:
         with suppress(RevisionNotFound):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ...domain.errors import InvalidFile
 from ...domain.messages import tr
+from .folder import Folder
 from .naming import DEFAULT_NAME
 
 HOME = ".wechat-article-reader"
@@ -38,6 +39,32 @@ class Memory:
     articles: dict[str, Known] = field(default_factory=dict)
 
 
+class MemoryFile:
+    """The file is written only when the memory has changed."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder, self._where = folder, str(folder.root / MEMORY_FILE)
+        self._on_disk = folder.read(MEMORY_FILE)
+        self.memory = load_memory(self._on_disk, self._where)
+        self._saved = _dump(self.memory)
+
+    def save(self) -> None:
+        while (data := _dump(self.memory)) != self._saved:
+            if self._folder.write(MEMORY_FILE, self._on_disk, data):
+                self._on_disk = self._saved = data
+            else:
+                self._take_in_another_run()
+
+    def _take_in_another_run(self) -> None:
+        if (present := self._folder.read(MEMORY_FILE)) == self._on_disk:  # the name is a folder's
+            raise InvalidFile(tr("{path} is no file. Move it away.", path=self._where))
+        other, self._on_disk = load_memory(present, self._where), present
+        self.memory.albums += [url for url in other.albums if url not in self.memory.albums]
+        self.memory.picture_folders |= other.picture_folders
+        for article_id, known in other.articles.items():
+            self.memory.articles.setdefault(article_id, known).written |= known.written
+
+
 def load_memory(data: bytes | None, where: str) -> Memory:
     if data is None:
         return Memory()
@@ -61,7 +88,7 @@ def load_memory(data: bytes | None, where: str) -> Memory:
         ) from error
 
 
-def dump_memory(memory: Memory) -> bytes:
+def _dump(memory: Memory) -> bytes:
     """Sorted and indented, so that a folder kept in git shows small changes."""
     articles = {
         article_id: vars(known) | {"written": " ".join(sorted(known.written))}

@@ -55,10 +55,11 @@ def short_hash(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
-def fingerprint(body: str, *, descriptions: bool = True) -> str:
+def fingerprint(body: str, revision: str, *, descriptions: bool = True) -> str:
     """Equal for bodies that differ only in what tools change: how a picture is linked, and space at a line's end.
 
-    A picture's description counts, since `![|300](…)` and `![my words](…)` are the user's.
+    A picture's description counts, since `![|300](…)` and `![my words](…)` are the user's. So does the revision: to
+    paste back what the author took out is an edit.
     """
 
     def picture(embed: re.Match[str]) -> str:
@@ -67,12 +68,12 @@ def fingerprint(body: str, *, descriptions: bool = True) -> str:
 
     for pattern in _EMBEDS:
         body = pattern.sub(picture, body)
-    return short_hash("\n".join(line.rstrip(" \t") for line in _FAILED.sub("", body).strip().split("\n")))
+    return short_hash(revision, "\n".join(line.rstrip(" \t") for line in _FAILED.sub("", body).strip().split("\n")))
 
 
-def fingerprints(body: str) -> set[str]:
+def fingerprints(body: str, revision: str) -> set[str]:
     """Those that a body may have while it is unedited. `![[001-9f86d081.png]]` has lost its description."""
-    return {fingerprint(body), fingerprint(body, descriptions=False)}
+    return {fingerprint(body, revision), fingerprint(body, revision, descriptions=False)}
 
 
 def picture_targets(text: str) -> list[str]:

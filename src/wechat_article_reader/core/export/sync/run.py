@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ...domain.errors import AccountMigrated, ArticleBlocked, ArticleDeleted, InvalidFile, ReaderError
+from ...domain.errors import GONE, InvalidFile, ReaderError
 from ...domain.link import album_link, link_or_none, parse_link
 from ...domain.messages import tr
 from ...domain.port_values import Progress
@@ -16,12 +16,10 @@ from ...ingest.batch import Batch
 from ...ports import ArticleStore
 from .keeper import Keeper, Verdict
 from .memory import Known
-from .note_text import NoteText
 from .properties import values_of
 
 T = TypeVar("T")
 Report = Callable[[Synced | Failed], None]
-_GONE = (ArticleDeleted, ArticleBlocked, AccountMigrated)
 # What a crash forgets of the time since the last saving, the next run works out again from the cache.
 _SAVE_SECONDS = 10
 
@@ -49,7 +47,8 @@ class Run:
             self._follow_albums()
             with self._reporting(source):
                 name = found.article_id if isinstance(found, Article) else self._cached_as(source, found)
-                self._sync(name, add=True, revive=source in names, force=force, is_fresh=self._has_arrived(found))
+                is_named = source in names
+                self._sync(name, add=True, revive=is_named, force=force, anew=is_named or self.refresh)
         self._follow_albums()
 
     def take_followed_albums(self, force: bool) -> None:
@@ -60,10 +59,12 @@ class Run:
                 for item in self._each(self.batch.album(url, progress=self.progress).items):
                     with self._reporting(item.url):
                         key = parse_link(item.url).key
-                        if not (self.articles.resolve(key) or key in self.keeper.memory.articles):
-                            key = self.batch.ingest(item.url, progress=self._tell).article_id
-                            self._sync(key, add=True, force=force)
-                        self._visit(key, add=True, force=force)
+                        if self.articles.resolve(key) or key in self.keeper.memory.articles:
+                            self._visit(key, add=True, force=force)
+                        else:
+                            self._sync(
+                                self.batch.ingest(item.url, progress=self._tell).article_id, add=True, force=force
+                            )
 
     def take_cached(self, article_ids: Sequence[str], force: bool) -> None:
         for article_id in self._each(article_ids):
@@ -84,15 +85,16 @@ class Run:
 
     def _visit(self, name: str, *, add: bool, force: bool) -> None:
         """Sync an article that this run has not fetched."""
-        article_id, is_fresh = self.articles.resolve(name) or name, False
+        article_id = self.articles.resolve(name) or name
         if self.refresh and article_id not in self._done and (url := self._link(article_id, add)):
             try:
-                is_fresh = self._has_arrived(self.batch.ingest(url, refresh=True, progress=self._tell))
+                self.batch.ingest(url, refresh=True, progress=self._tell)
             except ReaderError as error:
                 self._cached_as(url, error, name)
-        self._sync(name, add=add, force=force, is_fresh=is_fresh)
+        self._sync(name, add=add, force=force, anew=self.refresh)
 
-    def _sync(self, name: str, *, add: bool, force: bool, revive: bool = False, is_fresh: bool = False) -> None:
+    def _sync(self, name: str, *, add: bool, force: bool, revive: bool = False, anew: bool = False) -> None:
+        """`anew` compares a note that is settled: metadata changes with no new revision, and a picture may be back."""
         record, remembered = self._record(name), self.keeper.memory.articles
         article_id = record.article_id if record else name
         names = self._names(article_id)
@@ -100,7 +102,7 @@ class Run:
         known = _as_one([remembered.pop(each) for each in names if each in remembered])
         if known or paths:
             known = remembered[article_id] = known or Known(paths[0])
-            known.settled = "" if is_fresh else known.settled  # its metadata may have changed, with no new revision
+            known.settled = "" if anew and paths else known.settled
             for path in paths:
                 known.path = paths[0]
                 self._done.add(article_id)
@@ -118,10 +120,11 @@ class Run:
 
     def _cached_as(self, source: str, error: ReaderError, name: str = "") -> str:
         """The id of a cached article that a refresh has found gone. Any other failure is raised, and ends its turn."""
-        link = link_or_none(source)
-        name = name or (link.key if link else next(iter(self.articles.starting_with(source.lower(), 1)), ""))
+        if not name:
+            names = [link.key] if (link := link_or_none(source)) else self.articles.starting_with(source.lower(), 2)
+            name = names[0] if len(names) == 1 else ""
         article_id = self.articles.resolve(name)
-        if article_id and isinstance(error, _GONE):
+        if article_id and isinstance(error, GONE):
             return article_id
         self._done.add(article_id or name)
         for each in self._names(article_id or name):
@@ -137,7 +140,7 @@ class Run:
         if record or not paths:
             return record.url if record else None
         with suppress(InvalidFile):
-            matter = NoteText.of(self.keeper.folder.read(paths[0]) or b"").matter
+            matter = self.keeper.folder.text(paths[0]).matter
             if link := link_or_none(str(values_of(self.keeper.yaml, matter).get("source"))):
                 return link.url
         return None
@@ -154,9 +157,6 @@ class Run:
 
     def _record(self, name: str) -> Record | None:
         return self.articles.record(name, None) or self.articles.record(self.articles.resolve(name) or name, None)
-
-    def _has_arrived(self, found: Article | ReaderError) -> bool:
-        return isinstance(found, Article) and found.status != "cached"
 
     def _say(self, article_id: str, known: Known, path: str, verdict: Verdict, record: Record | None) -> None:
         where, gone = str(self.keeper.folder.root / path), record.gone if record else None

@@ -17,7 +17,7 @@ from ...read.library import Library
 from .drafts import Drafts
 from .folder import Folder, is_searched
 from .keeper import Keeper
-from .memory import MEMORY_FILE, Memory, dump_memory, load_memory
+from .memory import MEMORY_FILE, Memory, MemoryFile, load_memory
 from .naming import checked_path, checked_template
 from .note_text import NoteText
 from .pictures import crash_leavings, sweep, unused
@@ -63,15 +63,9 @@ class Syncer:
 
         progress(0, 0, tr("Looking for notes"))
         folder = Folder(self.vault, self.files, self._root(path, request), dry_run=request.dry_run)
-        memory = load_memory(folder.read(MEMORY_FILE), str(folder.root / MEMORY_FILE))
-        saved = dump_memory(memory)
+        remembered = MemoryFile(folder)
+        memory, save = remembered.memory, remembered.save
         _choose(memory, request)
-
-        def save() -> None:
-            nonlocal saved
-            if (data := dump_memory(memory)) != saved and folder.write(MEMORY_FILE, folder.read(MEMORY_FILE), data):
-                saved = data
-
         save()
         writer = NoteWriter(folder, memory, self.drafts, self.files, self.exports)
         keeper = Keeper(folder, memory, self.library, self.drafts, writer, self.yaml, self.exports)

@@ -29,10 +29,11 @@ class NoteWriter:
         """The pictures that the notes show, as `folded` paths."""
 
     def free_path(self, opened: Opened) -> str:
+        """The first name that no file has, or that another run has just given to this article."""
         article_id, root = opened.record.article_id, str(self._folder.root)
         name = note_name(self._files, self._memory.name, article_id, opened.metadata, root)
         for path in (f"{name}.md", f"{name} ({article_id[:8]}).md", f"{name} ({article_id}).md"):
-            if not self._folder.is_taken(path):
+            if not self._folder.is_taken(path) or f'article_id: "{article_id}"' in self._folder.text(path).matter:
                 return path
         raise ExportFailed(tr("Other files have every name for {path}. Rename one of them.", path=f"{name}.md"))
 
@@ -54,20 +55,21 @@ class NoteWriter:
                 self._folder.write(file, None, each.load())
         if not self.write_text(path, old, text.encode(), draft, known):
             return False
-        known.written |= fingerprints(text.body)
         known.links = as_link(_way(path, home))
         self.used |= set(map(folded, pictures))
         return True
 
     def write_text(self, path: str, old: bytes | None, new: bytes, draft: Draft, known: Known) -> bool:
+        """Write a note that holds the draft's revision and no edit."""
         if new != old:
             if new == draft.text.encode() and not self._folder.dry_run:  # an export may replace it, as it holds no more
                 written = Written(str(draft.values["article_id"]), _WITH_PICTURES)
                 self._exports.remember(written, {self._folder.root / path: hashlib.sha256(new).hexdigest()})
             if not self._folder.write(path, old, new):
                 return False
-        known.written |= marks(draft.values) | tag_marks(self._memory.tags)
         known.revision = str(draft.values["revision"])
+        known.written |= marks(draft.values) | tag_marks(self._memory.tags)
+        known.written |= fingerprints(NoteText.of(new).body, known.revision)
         return True
 
     def leave(self, linked: Sequence[Linked], cached: Mapping[str, Asset]) -> None:
