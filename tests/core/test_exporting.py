@@ -101,7 +101,7 @@ def test_an_html_export_is_one_readable_file_without_script(reader):
     assert [heading.text() for heading in page.css("h2")] == [
         section.title for section in sample.sections_page.items[1:]
     ]
-    assert all(page.css_first(selector) for selector in ("table th", "pre .k", "math", "ol ul", "style"))
+    assert all(page.css_first(selector) for selector in ("table th", "pre .keyword", "math", "ol ul", "style"))
     attack = "&lt;script&gt;x()&lt;/script&gt;"
     formula = '<span data-formula="\\text{&lt;img src=x onerror=x()&gt;}\\href{javascript:x()}{a}"></span>'
     hostile = article(f'{attack}<a href="javascript:x()">a</a>{formula}', title="</title><script>x()</script>")
