@@ -1,0 +1,1 @@
+"""The writers of Word, EPUB and PDF files."""

@@ -1,0 +1,45 @@
+"""A book's cover: its title and author, under the article's own cover if it has one. That is too flat to be one alone."""
+
+import re
+from unicodedata import east_asian_width
+
+from PIL import ImageOps
+
+from ...core.domain.edition import Book
+from ...core.domain.text import shortened
+from ..html.markup import escape
+from ..pixels import decoded
+from .pictures import encoded, on_white
+
+_WIDTH, _HEIGHT, _MARGIN = 600, 900, 56
+_BANNER = 0.425  # the shape of WeChat's covers
+_FONTS = "'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', 'Source Han Sans SC', 'WenQuanYi Micro Hei', sans-serif"
+
+
+def cover_of(book: Book) -> bytes:
+    """A JPEG."""
+    size = 52 if len(book.title) <= 27 else 40
+    title = _text(shortened(book.title, 70), size, 380, 'font-weight="bold" fill="#23211d"')
+    author = _text(shortened(book.author, 36), 24, 810, 'fill="#6b675e"')
+    drawing = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" font-family="{_FONTS}">'
+        f'<rect width="{_WIDTH}" height="{_HEIGHT}" fill="#f7f5ee"/>'
+        f'<rect width="{_WIDTH}" height="{int(_WIDTH * _BANNER)}" fill="#0b7147"/>{title}{author}</svg>'
+    )
+    cover = on_white(decoded(drawing.encode()))
+    if book.cover:
+        cover.paste(ImageOps.fit(on_white(decoded(book.cover.load())), (cover.width, int(cover.width * _BANNER))))
+    return encoded(cover, "jpeg")
+
+
+def _text(words: str, size: int, top: int, look: str) -> str:
+    """SVG does not wrap text. A line breaks between Chinese characters or Latin words, but not before a comma."""
+    lines = [""]
+    for word in re.findall(r"(?:[!-~]{1,14}|.)[ ，。、：；！？）》”]?", words):
+        ems = sum(1 if east_asian_width(char) in "WFA" else 0.6 for char in lines[-1] + word.rstrip())
+        lines += [""] * (ems * size > _WIDTH - 2 * _MARGIN)
+        lines[-1] += word
+    return "".join(
+        f'<text x="{_MARGIN}" y="{top + index * size * 1.4:.0f}" font-size="{size}" {look}>{escape(line)}</text>'
+        for index, line in enumerate(lines)
+    )

@@ -1,0 +1,147 @@
+"""Nodes as Word's paragraphs. The order of the elements is the schema's: Word offers to repair any other."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from ...core.domain import document as model
+from ...core.domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Image, Node, Run
+from ...core.domain.edition import Check
+from ..html.highlighting import coloured
+from ..html.markup import address, escape, has_caption, with_header
+from .word_math import equation
+from .word_tables import grid_of, table
+
+TEXT_WIDTH = 9_026
+"""Of an A4 page, in twips: a twentieth of a point."""
+_STEP = 420
+_LEVELS = 9
+_LOOKS = {BOLD: "<w:b/>", ITALIC: "<w:i/>", STRIKE: "<w:strike/>"}
+_HEIGHTS = {SUPERSCRIPT: "superscript", SUBSCRIPT: "subscript"}
+_COLOURS = {"keyword": "A626A4", "string": "2F7A2E", "number": "986801", "name": "2D62D4", "comment": "6B675E"}
+_BREAKS = {"\n": "<w:br/>", "\t": "<w:tab/>"}
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where paragraphs stand."""
+
+    style: str = "BodyText"
+    indent: int = 0
+    width: int = TEXT_WIDTH
+    depth: int = 0
+    """How many lists are around them."""
+
+    def indented(self) -> "Setting":
+        """Past half of the width, deeper levels stay where they are."""
+        return replace(self, indent=min(self.indent + _STEP, max(self.width // 2, self.indent)))
+
+
+@dataclass(slots=True)
+class Body:
+    picture: Callable[[Image, int], Iterable[str]]
+    """Gives the drawings of a picture that may be so many twips wide."""
+    link: Callable[[str], str]
+    """Gives the id of an address."""
+    check: Check
+    lists: list[str] = field(default_factory=list)
+    """The numbering of each list so far. Each has its own, so that none counts on from another."""
+
+    def blocks(self, nodes: Sequence[Node], setting: Setting) -> Iterator[str]:
+        for previous, node in zip((None, *nodes), nodes, strict=False):
+            self.check()
+            yield from self._block(node, replace(setting, style="Caption") if has_caption(previous) else setting)
+
+    def _block(self, node: Node, setting: Setting, number: str = "") -> Iterator[str]:
+        """`number` is the marker of the list item that the node begins."""
+        match node:
+            case model.Paragraph():
+                style = "Picture" if model.is_picture(node) and not number else setting.style
+                yield paragraph(self._runs(node.runs, setting), style, setting.indent, number, keep=has_caption(node))
+            case model.Heading():
+                style = f"Heading{max(node.level - 1, 1)}"  # level 1 is the article's title
+                yield paragraph(self._runs(node.runs, setting), style, setting.indent, number)
+            case model.Code():
+                runs = (
+                    text_run(text, f'<w:color w:val="{_COLOURS[kind]}"/>' if kind else "")
+                    for kind, text in coloured(node.text, node.language)
+                )
+                yield paragraph("".join(runs), "SourceCode", setting.indent, number)
+            case model.Formula():
+                drawn = equation(node.text, block=True)
+                yield paragraph(drawn or text_run(node.text), "Formula" if drawn else "SourceCode", setting.indent, number)
+            case model.Rule():
+                yield paragraph("", "Rule", setting.indent, number)
+            case model.List():
+                yield from self._list(node, setting)
+            case model.Table():
+                yield from self._table(node, setting)
+            case _:
+                yield from self.blocks(node.children, replace(setting.indented(), style="Quote"))
+
+    def _list(self, node: model.List, setting: Setting) -> Iterator[str]:
+        style = "ListParagraph" if setting.style == "BodyText" else setting.style
+        inside = replace(setting.indented(), style=style, depth=setting.depth + 1)
+        self.lists.append(_numbering(node.start))
+        level = min(setting.depth, _LEVELS - 1)
+        number = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{len(self.lists)}"/></w:numPr>'
+        for item in node.children:
+            children = item.children
+            if not children or isinstance(children[0], model.Container):  # only a paragraph can carry the marker
+                children = (model.Paragraph(()), *children)
+            yield from self._block(children[0], inside, number)
+            yield from self.blocks(children[1:], inside)
+
+    def _table(self, node: model.Table, setting: Setting) -> Iterator[str]:
+        def content(cell: model.Cell, width: int) -> str:
+            return "".join(self.blocks(cell.children, Setting("TableHeading" if cell.header else "TableText", 0, width)))
+
+        if grid := grid_of(with_header(node)):
+            yield table(grid, setting.indent, setting.width - setting.indent, content)
+            yield paragraph("", "AfterTable")  # or two tables would join, and a cell could not end with one
+        else:
+            for row in node.children:
+                yield from self.blocks([child for cell in row.children for child in cell.children], setting)
+
+    def _runs(self, runs: Sequence[Run], setting: Setting) -> str:
+        parts = []
+        for link, group in groupby(runs, lambda run: run.link):
+            target = address(link) if link else None
+            inside = "".join(self._run(run, setting.width - setting.indent, bool(target)) for run in group)
+            parts.append(f'<w:hyperlink r:id="{self.link(target)}">{inside}</w:hyperlink>' if target else inside)
+        return "".join(parts)
+
+    def _run(self, run: Run, room: int, linked: bool) -> str:
+        if run.image:
+            self.check()
+            return "".join(f"<w:r>{drawing}</w:r>" for drawing in self.picture(run.image, room))
+        if run.marks & MATH and run.text.strip() and (drawn := equation(run.text, block=False)):
+            return drawn
+        style = "Hyperlink" if linked else "VerbatimChar" if run.marks & (CODE | MATH) else ""
+        looks = [f'<w:rStyle w:val="{style}"/>'] * bool(style) + [tag for mark, tag in _LOOKS.items() if run.marks & mark]
+        heights = [f'<w:vertAlign w:val="{name}"/>' for mark, name in _HEIGHTS.items() if run.marks & mark]
+        return text_run(run.text, "".join(looks + heights[:1]))
+
+
+def paragraph(runs: str, style: str, indent: int = 0, number: str = "", *, keep: bool = False) -> str:
+    hanging = f' w:hanging="{_STEP}"' if number else ""
+    margin = f'<w:ind w:left="{indent}"{hanging}/>' if indent else ""
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" * keep}{number}{margin}</w:pPr>{runs}</w:p>'
+
+
+def text_run(text: str, looks: str = "") -> str:
+    pieces = filter(None, re.split("([\n\t])", text))
+    content = "".join(_BREAKS.get(piece) or f'<w:t xml:space="preserve">{escape(piece)}</w:t>' for piece in pieces)
+    return f"<w:r>{looks and f'<w:rPr>{looks}</w:rPr>'}{content}</w:r>"
+
+
+def _numbering(start: int | None) -> str:
+    """All levels, so that the list can be indented further in Word."""
+    return "".join(
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="{1 if start is None else start}"/>'
+        f'<w:numFmt w:val="{"bullet" if start is None else "decimal"}"/>'
+        f'<w:lvlText w:val="{"•◦"[level % 2] if start is None else f"%{level + 1}."}"/><w:lvlJc w:val="left"/>'
+        f'<w:pPr><w:ind w:left="{_STEP * (level + 1)}" w:hanging="{_STEP}"/></w:pPr></w:lvl>'
+        for level in range(_LEVELS)
+    )
