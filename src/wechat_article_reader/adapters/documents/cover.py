@@ -1,4 +1,4 @@
-"""A book's cover: its title and author, under the article's own cover if it has one. That is too flat to be one alone."""
+"""A book's cover: its title and author, under the article's own cover, which is too flat to be one alone."""
 
 import re
 from unicodedata import east_asian_width

@@ -112,7 +112,9 @@ def _navigation(chapters: list[_Chapter]) -> str:
     def entry(target: str, title: str, inner: str = "") -> str:
         return f'<li><a href="{target}">{escape(title)}</a>{inner and f"<ol>{inner}</ol>"}</li>\n'
 
-    entries = (entry(each.name, each.title, "".join(map(entry, each.sections, each.sections.values()))) for each in chapters)
+    entries = (
+        entry(each.name, each.title, "".join(map(entry, each.sections, each.sections.values()))) for each in chapters
+    )
     title = local(tr("Contents"))
     return _page(title, f'<nav epub:type="toc"><h1>{title}</h1><ol>\n{"".join(entries)}</ol></nav>')
 
@@ -124,7 +126,9 @@ def _older_navigation(book: Book, chapters: list[_Chapter]) -> str:
         label = f"<navLabel><text>{escape(title)}</text></navLabel>"
         return f'<navPoint id="{target.replace("#", "-")}">{label}<content src="{target}"/>{inner}</navPoint>\n'
 
-    points = (point(each.name, each.title, "".join(map(point, each.sections, each.sections.values()))) for each in chapters)
+    points = (
+        point(each.name, each.title, "".join(map(point, each.sections, each.sections.values()))) for each in chapters
+    )
     return (
         f'{DECLARATION}<ncx xmlns="http://www.daisy.org/z3986/2005/ncx/" version="2005-1">'
         f'<head><meta name="dtb:uid" content="urn:uuid:{book.identifier}"/></head>'

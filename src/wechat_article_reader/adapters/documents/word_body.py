@@ -70,7 +70,9 @@ class Body:
                 yield paragraph("".join(runs), "SourceCode", setting.indent, number)
             case model.Formula():
                 drawn = equation(node.text, block=True)
-                yield paragraph(drawn or text_run(node.text), "Formula" if drawn else "SourceCode", setting.indent, number)
+                yield paragraph(
+                    drawn or text_run(node.text), "Formula" if drawn else "SourceCode", setting.indent, number
+                )
             case model.Rule():
                 yield paragraph("", "Rule", setting.indent, number)
             case model.List():
@@ -95,7 +97,9 @@ class Body:
 
     def _table(self, node: model.Table, setting: Setting) -> Iterator[str]:
         def content(cell: model.Cell, width: int) -> str:
-            return "".join(self.blocks(cell.children, Setting("TableHeading" if cell.header else "TableText", 0, width)))
+            return "".join(
+                self.blocks(cell.children, Setting("TableHeading" if cell.header else "TableText", 0, width))
+            )
 
         if grid := grid_of(with_header(node)):
             yield table(grid, setting.indent, setting.width - setting.indent, content)
@@ -119,7 +123,9 @@ class Body:
         if run.marks & MATH and run.text.strip() and (drawn := equation(run.text, block=False)):
             return drawn
         style = "Hyperlink" if linked else "VerbatimChar" if run.marks & (CODE | MATH) else ""
-        looks = [f'<w:rStyle w:val="{style}"/>'] * bool(style) + [tag for mark, tag in _LOOKS.items() if run.marks & mark]
+        looks = [f'<w:rStyle w:val="{style}"/>'] * bool(style) + [
+            tag for mark, tag in _LOOKS.items() if run.marks & mark
+        ]
         heights = [f'<w:vertAlign w:val="{name}"/>' for mark, name in _HEIGHTS.items() if run.marks & mark]
         return text_run(run.text, "".join(looks + heights[:1]))
 

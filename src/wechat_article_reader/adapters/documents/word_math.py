@@ -11,7 +11,13 @@ _LARGE_OPERATORS = set("∑∏∐∫∬∭∮∯⋀⋁⋂⋃⨀⨁⨂⨄⨆")
 _ENDS_OPERAND = set("=≠<>≤≥≈∼≃≡∝→⇒⇔+−±,;")
 _INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2062\u2063\u2064\ufe00\ufe01"))
 # Word wants an accent as a combining character.
-_ACCENTS = dict(zip("ˆ^˜~¯ˉ˙¨ˇ˘´`˚→←", "\u0302\u0302\u0303\u0303\u0305\u0305\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6", strict=True))
+_ACCENTS = dict(
+    zip(
+        "ˆ^˜~¯ˉ˙¨ˇ˘´`˚→←",
+        "\u0302\u0302\u0303\u0303\u0305\u0305\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6",
+        strict=True,
+    )
+)
 _BARS, _BRACES = {"\u0332", "\u203e", "_"}, set("⏞⏟⎴⎵⏜⏝")
 # Each element's name in Word, and the names of its children in their order.
 _SHAPES = {
@@ -149,9 +155,7 @@ def _matrix(table: Element) -> str:
     width = max(map(len, rows), default=0)
     if not width:
         return ""
-    columns = "".join(
-        _tag("mc", "", count=1, mcJc=cell.get("columnalign", "center")) for cell in max(rows, key=len)
-    )
+    columns = "".join(_tag("mc", "", count=1, mcJc=cell.get("columnalign", "center")) for cell in max(rows, key=len))
     cells = ("".join(_slot("e", cell) for cell in row) + _slot("e", []) * (width - len(row)) for row in rows)
     return _tag("m", _tag("mPr", _tag("mcs", columns)) + "".join(_tag("mr", row) for row in cells))
 

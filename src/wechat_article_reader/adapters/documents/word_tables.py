@@ -53,7 +53,10 @@ def _squared(grid: list[list[Place]], starts: list[int]) -> list[list[Place]]:
     rows = []
     for row in grid:
         spans = [sum(place.column <= start < place.column + place.span for start in starts) for place in row]
-        places = [Place(each.cell, starts.index(each.column), span, each.continued) for each, span in zip(row, spans, strict=True)]
+        places = [
+            Place(each.cell, starts.index(each.column), span, each.continued)
+            for each, span in zip(row, spans, strict=True)
+        ]
         rows.append(places + [Place(_EMPTY, column, 1) for column in range(sum(spans), len(starts))])
     return rows
 
