@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -81,3 +82,9 @@ def test_a_second_double_click_does_not_install_over_the_first(checkout):
     with (checkout / "run_web.lock").open("x"):
         assert "already setting up" in launch(checkout, "--console").stderr
     assert not (checkout / ".venv-web").exists()
+
+
+@pytest.mark.parametrize(("language", "words"), [("zh", "网页没有启动。"), ("en", "The web page is not running.")])
+def test_it_speaks_from_the_programs_catalogue(configure, language, words):
+    configure(LANGUAGE=language)
+    assert runpy.run_path(str(ROOT / "run_web.pyw"))["tr"]("The web page is not running.") == words
