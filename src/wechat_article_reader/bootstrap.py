@@ -62,6 +62,13 @@ def save_settings(file: Path, values: Mapping[str, str]) -> None:
     write_settings(file, values)
 
 
+def pdf_browser() -> str | None:
+    """The browser that would print PDFs."""
+    from .adapters.documents.browser import find_browser
+
+    return find_browser()
+
+
 def proxy_in_use(url: str) -> str | None:
     """The proxy through which this address is reached, without its login."""
     from .adapters.network.proxy import proxy_for

@@ -40,7 +40,7 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
 
     from rich.cells import cell_len
 
-    from ..bootstrap import open_reader, proxy_in_use
+    from ..bootstrap import open_reader, pdf_browser, proxy_in_use
     from ..core.domain.errors import StorageError
     from ..core.domain.image_address import IMAGE_HOSTS
     from ..core.domain.link import HOST
@@ -69,6 +69,7 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
         "database": str(settings.database),
         "articles": cached,
         "export_folder": str(settings.export.default_output_dir.absolute()),
+        "pdf_browser": pdf_browser(),
         "proxy": proxy_in_use(f"https://{HOST}/"),
         "summary_model": deepseek.model,
         "summary_key_set": bool(deepseek.api_key),
