@@ -51,6 +51,8 @@ class Body:
     def blocks(self, nodes: Sequence[Node], setting: Setting) -> Iterator[str]:
         for previous, node in zip((None, *nodes), nodes, strict=False):
             self.check()
+            if isinstance(previous, model.Code) and isinstance(node, model.Code):  # or their shading would join
+                yield paragraph("", "Gap")
             yield from self._block(node, replace(setting, style="Caption") if has_caption(previous) else setting)
 
     def _block(self, node: Node, setting: Setting, number: str = "") -> Iterator[str]:
@@ -103,7 +105,7 @@ class Body:
 
         if grid := grid_of(with_header(node)):
             yield table(grid, setting.indent, setting.width - setting.indent, content)
-            yield paragraph("", "AfterTable")  # or two tables would join, and a cell could not end with one
+            yield paragraph("", "Gap")  # or two tables would join, and a cell could not end with one
         else:
             for row in node.children:
                 yield from self.blocks([child for cell in row.children for child in cell.children], setting)

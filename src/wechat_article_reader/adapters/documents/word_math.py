@@ -1,7 +1,7 @@
 """MathML as Word's own equations (OMML), which can be edited there."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from ..html.formulas import mathml
@@ -9,6 +9,7 @@ from ..html.markup import escape
 
 _LARGE_OPERATORS = set("∑∏∐∫∬∭∮∯⋀⋁⋂⋃⨀⨁⨂⨄⨆")
 _ENDS_OPERAND = set("=≠<>≤≥≈∼≃≡∝→⇒⇔+−±,;")
+_SELF_SUFFICIENT = set("()[]{},.;|")
 _INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2062\u2063\u2064\ufe00\ufe01"))
 # Word wants an accent as a combining character.
 _ACCENTS = dict(
@@ -35,6 +36,8 @@ _LIMITS = {
 }
 _STRIKES = {"horizontalstrike": "strikeH", "updiagonalstrike": "strikeBLTR", "downdiagonalstrike": "strikeTLBR"}
 _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>{}</w:rPr>'
+_NOTHING = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>"
+_AS_TEXT = "<m:nor/>"
 
 
 class _NotInWord(Exception):
@@ -46,7 +49,7 @@ def equation(tex: str, *, block: bool) -> str | None:
     if (root := mathml(tex, block=block)) is None:
         return None
     try:
-        markup = _tag("oMath", _row(root))
+        markup = _tag("oMath", _row(list(root)))
     except _NotInWord:
         return None
     return _tag("oMathPara", markup) if block else markup
@@ -58,9 +61,9 @@ def _tag(name: str, content: str, **properties: object) -> str:
     return f"<m:{name}>{stated and f'<m:{name}Pr>{stated}</m:{name}Pr>'}{content}</m:{name}>"
 
 
-def _row(elements: Iterable[Element]) -> str:
+def _row(elements: Sequence[Element]) -> str:
     """Word's ∑ holds what it sums, and shows an empty box otherwise. That is taken to reach the next `+` or `=`."""
-    markup, waiting, depth = "", list[tuple[str, Element, int]](), 0
+    markup, waiting, depth = _NOTHING * _is_bare(elements[:1]), list[tuple[str, Element, int]](), 0
     for element in elements:
         sign = element.text if element.tag == "mo" else ""
         depth -= sign in (")", "]", "}")
@@ -73,9 +76,15 @@ def _row(elements: Iterable[Element]) -> str:
             markup = ""
         else:
             markup += _element(element)
+    markup += _NOTHING * _is_bare(elements[-1:])
     for before, operator, _ in reversed(waiting):
         markup = before + _large(operator, markup)
     return markup
+
+
+def _is_bare(end: Sequence[Element]) -> bool:
+    """Whether a row begins or ends with an operator, as in `&= b` or `x^*`. LibreOffice draws `¿` for its operand."""
+    return any(each.tag == "mo" and each.text not in _SELF_SUFFICIENT for each in end)
 
 
 def _large(element: Element, operand: str) -> str:
@@ -83,12 +92,12 @@ def _large(element: Element, operand: str) -> str:
     content = "".join(_slot(name, [limits[name]] if name in limits else []) for name in ("sub", "sup"))
     place = "subSup" if element.tag.startswith("ms") else "undOvr"
     hidden = {f"{name}Hide": int(name not in limits) for name in ("sub", "sup")}
-    return _tag("nary", content + _tag("e", operand or _run("\u200b")), chr=element[0].text, limLoc=place, **hidden)
+    return _tag("nary", content + _tag("e", operand or _NOTHING), chr=element[0].text, limLoc=place, **hidden)
 
 
-def _slot(name: str, elements: Iterable[Element]) -> str:
+def _slot(name: str, elements: Sequence[Element]) -> str:
     """Word draws a dotted box in a slot that is empty."""
-    return _tag(name, _row(elements) or _run("\u200b"))
+    return _tag(name, _row(elements) or _NOTHING)
 
 
 def _element(element: Element) -> str:
@@ -97,7 +106,7 @@ def _element(element: Element) -> str:
         return _token(element)
     if tag == "mspace":
         ems = float(width[:-2]) if (width := element.get("width", "")).endswith("em") else 0
-        return _run("\u2003" * min(int(ems), 20) or "\u2009") if ems > 0 else ""
+        return _run("\u2003" * min(int(ems), 20) or "\u2009", _AS_TEXT) if ems > 0 else ""
     if tag == "mrow" and len(children) > 1 and all(map(_is_fence, (children[0], children[-1]))):
         opening, closing = ((each.text or "").translate(_INVISIBLE) for each in (children[0], children[-1]))
         return _tag("d", _slot("e", children[1:-1]), begChr=opening, endChr=closing)
@@ -156,16 +165,16 @@ def _matrix(table: Element) -> str:
     if not width:
         return ""
     columns = "".join(_tag("mc", "", count=1, mcJc=cell.get("columnalign", "center")) for cell in max(rows, key=len))
-    cells = ("".join(_slot("e", cell) for cell in row) + _slot("e", []) * (width - len(row)) for row in rows)
+    cells = ("".join(_slot("e", list(cell)) for cell in row) + _slot("e", []) * (width - len(row)) for row in rows)
     return _tag("m", _tag("mPr", _tag("mcs", columns)) + "".join(_tag("mr", row) for row in cells))
 
 
 def _token(element: Element) -> str:
     text = (element.text or "").translate(_INVISIBLE)
-    if element.tag == "mtext":
+    if element.tag == "mtext" or text == "|" or (element.tag == "mi" and len(text) > 1):  # LibreOffice reads | as "or"
         looks = element.get("class", "").split()
-        return _run(text, "<m:nor/>", "<w:b/>" * ("bold" in looks) + "<w:i/>" * ("italic" in looks))
-    slanted = element.tag == "mi" and len(text) == 1 and text < "\u2e80" and element.get("mathvariant") != "normal"
+        return _run(text, _AS_TEXT, "<w:b/>" * ("bold" in looks) + "<w:i/>" * ("italic" in looks))
+    slanted = element.tag == "mi" and text < "\u2e80" and element.get("mathvariant") != "normal"
     thin = "\u2009" * (element.text == "\u2061" and element.get("lspace", "0") != "0")  # after `sin` in `sin x`
     return _run(text or thin, "" if slanted else '<m:sty m:val="p"/>')
 

@@ -1,7 +1,7 @@
 <w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
   <w:docDefaults>
     <w:rPrDefault><w:rPr>
-      <w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:eastAsia="Microsoft YaHei" w:cs="Calibri"/>
+      <w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:eastAsia="Microsoft YaHei" w:cs="Arial"/>
       <w:sz w:val="22"/><w:lang w:val="en-US" w:eastAsia="zh-CN"/>
     </w:rPr></w:rPrDefault>
     <w:pPrDefault><w:pPr><w:snapToGrid w:val="0"/></w:pPr></w:pPrDefault>
@@ -90,8 +90,8 @@
     <w:name w:val="Table Heading"/><w:basedOn w:val="TableText"/><w:qFormat/>
     <w:rPr><w:b/></w:rPr>
   </w:style>
-  <w:style w:type="paragraph" w:customStyle="1" w:styleId="AfterTable">
-    <w:name w:val="After Table"/><w:basedOn w:val="Normal"/><w:qFormat/>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="Gap">
+    <w:name w:val="Gap"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:rPr><w:sz w:val="14"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Closing">

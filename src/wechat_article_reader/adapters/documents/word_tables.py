@@ -9,7 +9,7 @@ from ...core.domain.document import IMAGE_SLOT, Cell, Row, plain
 _MAX_COLUMNS = 63
 # In half-widths of a Chinese character.
 _PADDING, _PICTURE, _WIDEST, _LONGEST_WORD = 3, 24, 40, 12
-_HALF_WIDTH = 95  # twips, at the size of the TableText style
+_HALF_WIDTH = 105  # twips, at the size of the TableText style
 _CELL_MARGINS = 200
 _EMPTY = Cell(())
 

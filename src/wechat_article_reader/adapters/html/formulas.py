@@ -14,6 +14,10 @@ _RESPELLINGS = (
     (r"\\(begin|end)\s*\{(align|alignat|multline)\}", r"\\\1{\2*}"),
     (r"\\(begin|end)\s*\{split\}", r"\\\1{aligned}"),
     (r"(?<!\\)\\(?:newline|cr)(?![A-Za-z])", r"\\\\"),
+    (r"\\mbox(?![A-Za-z])", r"\\text"),
+    # The converter would draw the options of `\\[2ex]` and `\begin{aligned}[t]`, which only move rows.
+    (r"(\\\\)\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", r"\1 "),
+    (r"(\\begin\{(?:aligned|gathered|array)\})\[[tbc]\]", r"\1"),
 )
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}&%]", re.DOTALL)
 _OPENERS, _CLOSERS = {"{", r"\begin", r"\left"}, {"}", r"\end", r"\right"}
@@ -32,10 +36,10 @@ _CLASSES = {
     "padding-left:0": "tight-left",
     "padding-right:0": "tight-right",
     "padding-left:1em": "apart",
-    "width:100%": "numbered",
-    "width:50%": "margin",
+    "width:50%": "margin",  # the cells on both sides of an equation that can have a number
     **{f"border-{side}:0.05em solid currentcolor": f"line-{side}" for side in ("top", "right", "bottom", "left")},
 }
+_ONLY_SPACING = {"width", "justify-items", "margin-left", "padding-top", "padding-bottom"}
 _TEXT_CLASSES = {"b": "bold", "i": "italic", "em": "italic", "code": "mono"}
 
 
@@ -110,7 +114,7 @@ def _make_portable(element: Element, depth: int) -> None:
             element.attrib |= {"mathcolor": value} if value != "#000000" else {}  # black would vanish on a dark page
         elif f"{name}:{value}" in _CLASSES:
             classes.append(_CLASSES[f"{name}:{value}"])
-        elif name not in ("justify-items", "padding-top", "padding-bottom"):
+        elif name not in _ONLY_SPACING:
             raise _Doubtful
     if classes:
         element.set("class", " ".join(classes))
@@ -118,8 +122,6 @@ def _make_portable(element: Element, depth: int) -> None:
         element.attrib.pop("scriptlevel", None)
     elif element.tag == "mrow" and element.attrib.keys() & {"displaystyle", "scriptlevel"}:
         element.tag = "mstyle"
-    elif element.tag == "menclose":  # formulas.css draws the strokes without the converter's empty helpers
-        element[:] = [child for child in element if not child.get("class", "").startswith("menclose-")]
     if element.tag not in TAGS or not element.attrib.keys() <= ATTRIBUTES or depth > _MAX_DEPTH:
         raise _Doubtful
     for child in element:

@@ -94,7 +94,7 @@ class Markup:
                 start = {"start": str(node.start)} if node.start not in (None, 1) else {}
                 yield from _element("ul" if node.start is None else "ol", self.blocks(node.children), start)
             case model.Table():
-                yield from _element("div", _element("table", self.blocks(with_header(node)), {}), {"class": "wide"})
+                yield from _element("div", _element("table", self._rows(with_header(node)), {}), {"class": "wide"})
             case model.Cell():
                 text = plain(node)
                 spans = {"colspan": node.colspan, "rowspan": node.rowspan}
@@ -104,6 +104,12 @@ class Markup:
                 yield from _element(tag, self.blocks(node.children), attributes | {"class": size})
             case _:
                 yield from _element(_CONTAINERS[type(node)], self.blocks(node.children), {})
+
+    def _rows(self, rows: Sequence[model.Row]) -> Iterator[str]:
+        """A `thead` is repeated on each printed page."""
+        head = len(rows) > 1 and all(cell.header and cell.rowspan == 1 for cell in rows[0].children)
+        yield from _element("thead", self.blocks(rows[:1]), {}) if head else ()
+        yield from _element("tbody", self.blocks(rows[head:]), {})
 
     def _lines(self, runs: Sequence[Run]) -> Iterator[str]:
         for index, line in enumerate(lines_of(runs, remote)):
