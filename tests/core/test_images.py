@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 import random
@@ -69,6 +70,45 @@ def test_a_failed_image_is_marked_and_a_second_run_fetches_only_it(reader, wecha
     assert len(wechat.requests) == 3
 
 
+def test_a_retry_is_advised_only_where_it_can_help(reader, wechat):
+    answers = {
+        "gone": reply(status=404),
+        "cut": picture(kind="GIF")[:-9],
+        "busy": reply(status=503, headers={"Retry-After": 0}),
+    }
+    advised = []
+    for name, answer in answers.items():
+        export = reader.export(cached(reader, wechat, **{name: answer}), f"{name}.md", **BOTH)
+        advised.append("again" in export.content_notes[-1].message)
+    assert advised == [False, False, True]
+
+
+def test_after_a_429_the_other_pictures_are_not_asked_for(reader, wechat):
+    name = cached(reader, wechat, **{f"p{n}": reply(status=429) for n in range(30)})
+    assert reader.export(name, "x.md", **BOTH).images_failed == 30
+    assert {entry["error"].partition(":")[0] for entry in manifest("x")} == {"rate_limited"}
+    assert 0 < len(wechat.requests) <= reader.report().operations[1].count <= caching.AT_ONCE
+
+
+def test_an_svg_is_saved_without_its_script_and_shown_to_a_model(reader, wechat):
+    inside = '<script>run()</script><rect width="140" height="140" fill="red"/>'
+    data = f'<svg xmlns="http://www.w3.org/2000/svg" width="140" height="140" onload="run()">{inside}</svg>'
+    name = cached(reader, wechat, a=data.encode())
+    assert reader.export(name, "x.md", **BOTH).images_saved == 1
+    (file,) = Path("x.assets").glob("*.svg")
+    assert reader.image_file(name, "img-1") == (file.read_bytes(), "image/svg+xml")
+    assert b"run()" not in file.read_bytes()
+    assert Image.open(io.BytesIO(reader.image(name, "img-1", **SEE).data)).getpixel((9, 9)) == (255, 0, 0)
+
+
+def test_a_picture_that_came_with_a_saved_page_is_never_requested(reader, wechat):
+    broken = base64.b64encode(picture((600, 400))[:-200]).decode()
+    name = reader.import_page(article(f'<p>字</p><img data-w="600" src="data:image/png;base64,{broken}">')).article_id
+    with refused("image_failed", "saved page"):
+        reader.image_file(name, "img-1")
+    assert wechat.tunnels == []
+
+
 def _huge():
     buffer = io.BytesIO()
     Image.new("1", (8_000, 7_000)).save(buffer, "PNG")
@@ -79,14 +119,14 @@ def _huge():
     ("answer", "code"),
     [
         (lambda: picture((140, 140), kind="JPEG"), "image_failed"),
-        (lambda: b"<svg onload='x()'/>", "image_failed"),
+        (lambda: b"<html><body>Not found</body></html>", "image_failed"),
         (lambda: picture(kind="BMP"), "image_failed"),
         (lambda: picture((900, 900), kind="JPEG")[:-2_000], "image_failed"),
         (lambda: picture() + b"\0" * 10 * 2**20, "too_large"),
         (_huge, "too_large"),
         (lambda: redirect("https://example.invalid/a.png"), "unsafe_target"),
     ],
-    ids=["placeholder", "svg", "bmp", "cut", "bytes", "pixels", "redirect"],
+    ids=["placeholder", "page", "bmp", "cut", "bytes", "pixels", "redirect"],
 )
 def test_what_is_no_acceptable_picture_is_a_failure(reader, wechat, answer, code):
     name = cached(reader, wechat, a=answer())

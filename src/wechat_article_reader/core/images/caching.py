@@ -4,11 +4,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from threading import Event
 
-from ..domain.errors import FetchError, ImageFailed, ReaderError, TooLarge
+from ..domain.errors import FetchError, ImageFailed, RateLimited, ReaderError, TooLarge
+from ..domain.image_address import SAVED
+from ..domain.in_flight import InFlight
+from ..domain.messages import tr
 from ..domain.port_values import ImageInfo, Progress
 from ..domain.results import ImageRef
 from ..ports import Fetcher, ImageStore, Pixels, UsageStore
 from ..usage import counting, measured
+from . import svg
 
 AT_ONCE = 4
 MAX_IMAGE_BYTES = 10 * 2**20
@@ -28,6 +32,7 @@ class _Stopped(Exception):
 class ImageCache:
     def __init__(self, store: ImageStore, fetcher: Fetcher, pixels: Pixels, ledger: UsageStore) -> None:
         self._store, self._fetcher, self._pixels, self._ledger = store, fetcher, pixels, ledger
+        self._in_flight = InFlight[ImageInfo]()
 
     def info(self, urls: Sequence[str]) -> dict[str, ImageInfo]:
         """Of those that are cached."""
@@ -38,20 +43,29 @@ class ImageCache:
 
     def keep(self, article_id: str, url: str, stated_width: int | None, data: bytes) -> ImageInfo:
         if len(data) > MAX_IMAGE_BYTES:
-            raise TooLarge(f"The image has more than {MAX_IMAGE_BYTES:,} bytes.")
-        info = self._pixels.inspect(data)
-        if info.width == info.height == PLACEHOLDER_SIDE != stated_width:
-            raise ImageFailed("WeChat sent its hot-link placeholder instead of the image. Try again later.")
+            raise TooLarge(tr("The image has more than {limit:,} bytes.", limit=MAX_IMAGE_BYTES))
+        info = self._pixels.inspect(data := svg.harmless(data))
+        if info.width == info.height == PLACEHOLDER_SIDE != stated_width and info.media_type != svg.MEDIA_TYPE:
+            raise ImageFailed(tr("WeChat sent its placeholder instead of the image. Open the article in WeChat."))
         self._store.save(article_id, url, info, data)
         return info
 
     def download_one(self, article_id: str, image: ImageRef, check: Callable[[], None]) -> ImageInfo:
-        with measured(self._ledger, "image") as usage:
-            data = self._fetcher.image(image.url, MAX_IMAGE_BYTES, counting(usage, check))
-            return self.keep(article_id, image.url, image.width, data)
+        """The cached image, downloaded first if need be. Callers who want the same one at once share a request."""
+
+        def download() -> ImageInfo:
+            if cached := self._store.info([image.url]):
+                return cached[image.url]
+            if image.url.startswith(SAVED):
+                raise ImageFailed(tr("The image came with a saved page, which held no usable copy of it."))
+            with measured(self._ledger, "image") as usage:
+                data = self._fetcher.image(image.url, MAX_IMAGE_BYTES, counting(usage, check))
+                return self.keep(article_id, image.url, image.width, data)
+
+        return self._in_flight.once(image.url, download, check)
 
     def download_all(self, article_id: str, images: Sequence[ImageRef], progress: Progress) -> Outcomes:
-        """The outcome for each address. A failed image never stops the others."""
+        """The outcome for each address. A failed image stops the others only when its host asks for a pause."""
         distinct = list({image.url: image for image in images}.values())
         wanted = distinct[:MAX_ARTICLE_IMAGES]
         outcomes: Outcomes = dict(self._store.info([image.url for image in wanted]))
@@ -65,19 +79,21 @@ class ImageCache:
         def attempt(image: ImageRef) -> ImageInfo | ReaderError:
             try:
                 return self.download_one(article_id, image, check)
-            except FetchError as error:
+            except (FetchError, RateLimited) as error:
                 return error
 
         running: dict[Future[ImageInfo | ReaderError], str] = {}
         with ThreadPoolExecutor(AT_ONCE) as pool:
             try:
                 while running or (missing and _bytes(outcomes) < MAX_ARTICLE_BYTES):
-                    progress(len(outcomes), len(wanted), "Downloading images")
+                    progress(len(outcomes), len(wanted), tr("Downloading images"))
                     while missing and len(running) < AT_ONCE and _bytes(outcomes) < MAX_ARTICLE_BYTES:
                         image = missing.pop()
                         running[pool.submit(attempt, image)] = image.url
                     for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                        outcomes[running.pop(future)] = future.result()
+                        outcome = outcomes[running.pop(future)] = future.result()
+                        while missing and isinstance(outcome, RateLimited):
+                            outcomes[missing.pop().url] = outcome
             finally:
                 stopped.set()
         return _within_limits(distinct, outcomes)
@@ -88,7 +104,12 @@ def _bytes(outcomes: Outcomes) -> int:
 
 
 def _within_limits(images: list[ImageRef], outcomes: Outcomes) -> Outcomes:
-    over = TooLarge(f"The article has more than {MAX_ARTICLE_IMAGES} images or {MAX_ARTICLE_BYTES:,} bytes of them.")
+    message = tr(
+        "The article has more than {images} images or {size:,} bytes of them.",
+        images=MAX_ARTICLE_IMAGES,
+        size=MAX_ARTICLE_BYTES,
+    )
+    over = TooLarge(message)
     total, result = 0, {}
     for image in images:
         outcome = outcomes.get(image.url, over)

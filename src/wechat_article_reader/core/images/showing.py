@@ -1,21 +1,16 @@
 """One image of an article: its metadata, and its pixels for a model or a browser."""
 
-import math
 from dataclasses import asdict, replace
 
 from ..domain.errors import ImageNotCached, ImageNotFound, InvalidArgument, next_call
-from ..domain.port_values import ImageInfo, Progress
+from ..domain.messages import tr, tr_n
+from ..domain.port_values import Progress
 from ..domain.results import CropRegion, ImageRef, Picture
 from ..domain.text import quoted
 from ..ports import Pixels
 from ..read.library import Opened
 from .caching import ImageCache
-
-MAX_SIDE = 2_000
-# Models scale a picture down to about this height, so text in a taller one is read in slices.
-SLICE_HEIGHT = 1_500
-SLICE_OVERLAP = 0.06
-MAX_SLICES = 100
+from .slicing import slices
 
 
 def picture(
@@ -30,10 +25,12 @@ def picture(
 ) -> Picture:
     image = _find(opened, image_id)
     if crop and not send:
-        raise InvalidArgument("crop_region needs send_to_model=true.")
+        raise InvalidArgument(tr("crop_region needs send_to_model=true."))
     if crop and not (0 <= crop.left < crop.right <= 100 and 0 <= crop.top < crop.bottom <= 100):
-        raise InvalidArgument("crop_region is in percent: 0 <= left < right <= 100 and 0 <= top < bottom <= 100.")
-    info = _info(cache, opened, image, download, progress)
+        raise InvalidArgument(tr("crop_region is in percent: 0 <= left < right <= 100 and 0 <= top < bottom <= 100."))
+    if download:
+        cache.download_one(opened.record.article_id, image, lambda: progress(0, 1, tr("Downloading the image")))
+    info = cache.info([image.url]).get(image.url)
     if info:
         image = replace(image, width=info.width, height=info.height)
     result = Picture(
@@ -55,9 +52,9 @@ def picture(
         }
         region = {"crop_region": asdict(crop)} if crop else {}
         recovery = next_call("read_article_image", **again, download_image=True, send_to_model=True, **region)
-        raise ImageNotCached("The image has not been downloaded. Ask again with download_image=true.", recovery)
+        raise ImageNotCached(tr("The image has not been downloaded. Ask again with download_image=true."), recovery)
     if crop and info.animated:
-        raise InvalidArgument("crop_region is for still images, and this one is animated. Ask without it.")
+        raise InvalidArgument(tr("crop_region is for still images, and this one is animated. Ask without it."))
     data, media_type = pixels.for_model(cache.data(image.url), crop)
     notice = "The image is animated. This is its first frame." if info.animated else None
     if result.slices and not crop:
@@ -68,19 +65,8 @@ def picture(
 def original(cache: ImageCache, opened: Opened, image_id: str, progress: Progress) -> tuple[bytes, str]:
     """The image as WeChat serves it, through the cache, and its media type."""
     image = _find(opened, image_id)
-    info = _info(cache, opened, image, True, progress)
-    assert info is not None
+    info = cache.download_one(opened.record.article_id, image, lambda: progress(0, 1, tr("Downloading the image")))
     return cache.data(image.url), info.media_type
-
-
-def slices(width: int, height: int) -> list[CropRegion]:
-    """Overlapping regions that cover a very tall picture from top to bottom. None for an ordinary one."""
-    if not width or height <= max(MAX_SIDE, 2 * width):
-        return []
-    tall = max(SLICE_HEIGHT * max(1, width / MAX_SIDE), height / MAX_SLICES / (1 - 2 * SLICE_OVERLAP))
-    count = math.ceil((height - tall) / (tall * (1 - SLICE_OVERLAP))) + 1
-    tops = ((height - tall) * index / (count - 1) for index in range(count))
-    return [CropRegion(0, round(100 * top / height, 3), 100, round(100 * (top + tall) / height, 3)) for top in tops]
 
 
 def _find(opened: Opened, image_id: str) -> ImageRef:
@@ -88,13 +74,11 @@ def _find(opened: Opened, image_id: str) -> ImageRef:
     if found := next((image for image in images if image.image_id == image_id), None):
         return found
     raise ImageNotFound(
-        f"The article has {len(images)} image(s), and none is {quoted(image_id)}. Take an image_id from its list.",
+        tr_n(
+            "The article has {count} image, and it is not {name}. Take an image_id from its list.",
+            "The article has {count} images, and none is {name}. Take an image_id from its list.",
+            len(images),
+            name=quoted(image_id),
+        ),
         next_call("get_cached_article", article_id=opened.record.article_id),
     )
-
-
-def _info(cache: ImageCache, opened: Opened, image: ImageRef, download: bool, progress: Progress) -> ImageInfo | None:
-    info = cache.info([image.url]).get(image.url)
-    if info is None and download:
-        return cache.download_one(opened.record.article_id, image, lambda: progress(0, 1, "Downloading the image"))
-    return info
