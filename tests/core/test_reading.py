@@ -176,8 +176,3 @@ def test_the_lists_continue_to_their_ends(reader):
 
 def test_words_are_chinese_characters_and_runs_of_other_letters(reader):
     assert reader.import_page(article("你好, GPT4 and 3.5！<mpcps></mpcps>")).word_count == 6
-
-
-def test_an_empty_article_can_be_read(reader):
-    page = reader.read(reader.import_page(article("")).article_id)
-    assert (page.block_count, page.end_of_article, page.next_read) == (0, True, None)

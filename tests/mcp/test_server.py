@@ -14,6 +14,7 @@ from tests.support.mcp_client import Agent, connected
 from tests.support.pages import LINK, article, chapters, completion, image_url, img, p, picture
 from tests.support.running import COMMAND, DEEPSEEK, PREFIX, run, saved, serving
 from tests.support.stand_in import stall
+from wechat_article_reader.cli.client_config import server_entry
 
 pytestmark = pytest.mark.anyio
 BOTH = pytest.mark.parametrize("transport", ["stdio", "http"])
@@ -23,11 +24,6 @@ HELLO = {
     "method": "initialize",
     "params": {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}},
 }
-
-
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
 
 
 @BOTH
@@ -191,4 +187,13 @@ async def test_the_printed_configuration_starts_a_working_server(wechat, tmp_pat
     wechat.serve(LINK, article())
     (entry,) = json.loads(run("mcp-config").stdout)["mcpServers"].values()
     async with Client(StdioServerParameters(**entry, cwd=tmp_path_factory.mktemp("elsewhere"))) as client:
-        assert (await Agent(client).call("ingest_article", url=LINK))["title"] == "示例标题"
+        assert (await Agent(client).text("open_article", source=LINK)).startswith("# 示例标题\n")
+        assert len((await client.list_tools()).tools) == 6
+
+
+@pytest.mark.parametrize("scheme", ["http://", "socks5://", ""])
+def test_the_configuration_holds_no_password(monkeypatch, scheme):
+    monkeypatch.setenv("HTTPS_PROXY", f"{scheme}me:p@ss/word@127.0.0.1:7890")
+    entry, warnings = server_entry("cursor", None)
+    assert entry["env"]["HTTPS_PROXY"] == f"{scheme}127.0.0.1:7890"
+    assert ["HTTPS_PROXY" in warning and "p@ss" not in warning for warning in warnings] == [True]

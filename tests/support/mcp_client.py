@@ -4,11 +4,13 @@ import json
 import os
 from contextlib import asynccontextmanager
 
+import fastmcp
 import httpx2
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.running import COMMAND, serving
+from wechat_article_reader.mcp.server import build_server
 
 
 class Agent:
@@ -25,6 +27,21 @@ class Agent:
         assert not result.is_error, result.content[0].text
         assert json.loads(result.content[0].text) == result.structured_content
         return result.structured_content
+
+    async def text(self, tool, **arguments):
+        result = await self.raw(tool, **arguments)
+        assert (result.is_error, result.structured_content) == (False, None), result.content[0].text
+        return result.content[-1].text
+
+    async def follow(self, tool, **arguments):
+        """The content of each result, up to the one whose last line is `end`."""
+        results = []
+        while True:
+            results.append((await self.raw(tool, **arguments)).content)
+            if (last := results[-1][-1].text.rpartition("\n")[2]) == "end":
+                return results
+            assert last.startswith("next: "), last
+            arguments = json.loads(last.removeprefix("next: "))
 
     async def refused(self, code, tool, **arguments):
         """The recovery, if the error has one."""
@@ -43,9 +60,17 @@ class Agent:
 
 
 @asynccontextmanager
+async def in_process(reader, *, lean=True):
+    """The same server and client, at the smallest budget and without the seconds that a process takes to start."""
+    async with fastmcp.Client(build_server(reader, 65_536, lean=lean)) as client:
+        yield Agent(client.session)
+
+
+@asynccontextmanager
 async def connected(transport="stdio", *flags, token=None):
     if transport == "stdio":
-        async with Client(StdioServerParameters(command=COMMAND, args=["mcp-server"], env=dict(os.environ))) as client:
+        server = StdioServerParameters(command=COMMAND, args=["mcp-server", *flags], env=dict(os.environ))
+        async with Client(server) as client:
             yield Agent(client)
         return
     with serving("mcp-server", "--transport", "http", *flags) as address:

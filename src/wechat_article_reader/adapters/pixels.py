@@ -18,8 +18,8 @@ from ..core.images.slicing import MAX_MODEL_BYTES, MAX_SIDE
 from .drawing import svg_as_png, svg_size
 
 MAX_PIXELS = 50_000_000
-# To save bytes a picture is scaled down only this far: WeChat's 1080 px become 750, a phone's width.
-_LEGIBLE_WIDTH = 750
+# To save bytes a picture is scaled down no further than the width at which WeChat serves it to a phone.
+_LEGIBLE_WIDTH = 640
 _QUALITIES = (80, 60, 45)
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _TURN = Image.Transpose

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..core.domain.messages import tr
 from ..settings import PREFIX, load_settings, settings_file
 from .output import PROGRAM
 
@@ -17,17 +19,21 @@ class Client(NamedTuple):
 
 # A result holds its content twice. Claude Code cuts at 25,000 tokens and Codex at 40 KB, which half of 64 KiB fits.
 CLIENTS = {
-    "claude-code": Client("Put this into .mcp.json in your project.", 65_536),
-    "claude-desktop": Client("Put this into claude_desktop_config.json (Settings > Developer > Edit Config).", 131_072),
-    "cursor": Client("Put this into ~/.cursor/mcp.json.", 65_536),
-    "codex": Client("Put this into ~/.codex/config.toml.", 65_536),
+    "claude-code": Client(tr("Put this into .mcp.json in your project."), 65_536),
+    "claude-desktop": Client(
+        tr("Put this into claude_desktop_config.json (Settings > Developer > Edit Config)."), 131_072
+    ),
+    "cursor": Client(tr("Put this into ~/.cursor/mcp.json."), 65_536),
+    "codex": Client(tr("Put this into ~/.codex/config.toml."), 65_536),
 }
 _PASSED_ON = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE")
 _KEY = f"{PREFIX}DEEPSEEK__API_KEY"
 _SECRETS = (_KEY, f"{PREFIX}MCP__AUTH_TOKEN")
+# The `name:password@` of an address. A password may itself hold `@` or `/`, and a proxy may lack its `http://`.
+_LOGIN = re.compile(r"^(\w+://)?.*@", re.DOTALL)
 
 
-def server_entry(client: str, env_file: Path | None) -> tuple[dict[str, Any], list[str]]:
+def server_entry(client: str, env_file: Path | None, tools: str = "lean") -> tuple[dict[str, Any], list[str]]:
     """The server's command and variables, and anything that the user must still do."""
     file = settings_file(env_file)
     settings = load_settings(file)
@@ -35,6 +41,9 @@ def server_entry(client: str, env_file: Path | None) -> tuple[dict[str, Any], li
     env = {name: value for name, value in present.items() if name in _PASSED_ON or name.startswith(PREFIX)}
     for name in _SECRETS:
         env.pop(name, None)
+    # People commit this file.
+    logins = [name for name, value in env.items() if name.endswith(("_PROXY", "_URL")) and "@" in value]
+    env |= {name: _LOGIN.sub(r"\1", env[name]) for name in logins}
     # The client starts the server in a folder of its own choice, so relative paths are settled now.
     env[f"{PREFIX}RUNTIME_DIR"] = str(settings.runtime_dir.absolute())
     env[f"{PREFIX}EXPORT__DEFAULT_OUTPUT_DIR"] = str(settings.export.default_output_dir.absolute())
@@ -43,8 +52,16 @@ def server_entry(client: str, env_file: Path | None) -> tuple[dict[str, Any], li
         env["SSL_CERT_FILE"] = str(Path(env["SSL_CERT_FILE"]).absolute())
     # -P keeps that folder off the import path.
     arguments = ["-P", "-m", "wechat_article_reader", *(["--env-file", str(file)] if file else []), "mcp-server"]
-    warnings = [f"{_KEY} was not printed. For summaries, put it into the settings file."] if _KEY in present else []
-    return {"command": sys.executable, "args": arguments, "env": env}, warnings
+    warnings: list[str] = [
+        tr(
+            "The name and password in {name} were not printed. Add them only to a file that you do not share.",
+            name=name,
+        )
+        for name in logins
+    ]
+    if _KEY in present:
+        warnings.append(tr("{name} was not printed. For summaries, put it into the settings file.", name=_KEY))
+    return {"command": sys.executable, "args": [*arguments, "--tools", tools], "env": env}, warnings
 
 
 def configuration(client: str, entry: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""The MCP server: six tools, as a thin front over Reader."""
+"""The MCP server: a thin front over Reader."""
 
 import os
 

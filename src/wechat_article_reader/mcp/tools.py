@@ -1,12 +1,9 @@
-"""The six tools. Their docstrings are what a model reads to choose among them."""
+"""The six tools that answer in JSON. Their docstrings are what a model reads to choose among them."""
 
-import base64
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastmcp import Context, FastMCP
 from fastmcp.tools import ToolResult
-from mcp.types import ImageContent, TextContent
 from pydantic import Field, TypeAdapter
 
 from ..core.domain.port_values import Progress
@@ -15,8 +12,10 @@ from ..core.export.writing import Caller
 from ..core.read.viewing import DEFAULT_LISTED, MAX_LISTED, MAX_PAGE_CHARS, MIN_PAGE_CHARS
 from ..core.reader import Reader
 from ..core.summary.service import DEFAULT_LENGTH, MAX_LENGTH, MIN_LENGTH
+from . import answers
 from .budget import as_text, fitted, trimmed
-from .calls import run
+from .calls import OR_AS_JSON, hints, run
+from .lean_tools import Words
 
 ArticleId = Annotated[str, Field(description="From ingest_article.")]
 Revision = Annotated[str, Field(description="The reading_revision of the result that the cursor or image id is from.")]
@@ -26,18 +25,7 @@ ListCursor = Annotated[int | None, Field(description="From the list's `next`.")]
 IncludeImages = Annotated[bool, Field(description="Put image links into the Markdown. Otherwise only captions remain.")]
 
 
-def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> None:
-    def tool(
-        result: type[Result] | None, *, read_only: bool = False, network: bool = False, replaces: bool = False
-    ) -> Callable[[Callable[..., Any]], object]:
-        hints = {
-            "readOnlyHint": read_only,
-            "destructiveHint": replaces,
-            "idempotentHint": True,
-            "openWorldHint": network,
-        }
-        return server.tool(output_schema=TypeAdapter(result).json_schema() if result else None, annotations=hints)
-
+def add_reading_tools(server: FastMCP, reader: Reader, budget: int) -> None:
     def described(article_id: str, sections_limit: int, images_limit: int, **options: Any) -> dict[str, Any]:
         def make(shrink: int) -> Article:
             sections, images = max(sections_limit // shrink, 1), max(images_limit // shrink, 1)
@@ -45,7 +33,7 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
 
         return fitted(make, budget)
 
-    @tool(Article, network=True)
+    @server.tool(output_schema=_schema(Article), annotations=hints(network=True))
     async def ingest_article(
         context: Context,
         url: Annotated[str, Field(description="An mp.weixin.qq.com article link. Local paths are not accepted.")],
@@ -54,8 +42,8 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
         sections_limit: Limit = DEFAULT_LISTED,
         images_limit: Limit = DEFAULT_LISTED,
     ) -> ToolResult:
-        """Call this first for any WeChat article link. It fetches and caches the article and returns its id, byline,
-        outline and image list, but not its text: pass `next_read` to read_article for that."""
+        """Fetch and cache a WeChat article, and return its id, byline, outline and image list as JSON, but not its
+        text: pass `next_read` to read_article for that. To just read an article, open_article costs less."""
 
         def work(progress: Progress) -> dict[str, Any]:
             article_id = reader.ingest(url, refresh=refresh, progress=progress).article_id
@@ -63,7 +51,7 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
 
         return _result(await run(context, work))
 
-    @tool(Article, read_only=True)
+    @server.tool(output_schema=_schema(Article), annotations=hints(read_only=True))
     async def get_cached_article(
         context: Context,
         article_id: ArticleId,
@@ -84,7 +72,7 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
         }
         return _result(await run(context, lambda _: described(article_id, sections_limit, images_limit, **options)))
 
-    @tool(Page, read_only=True)
+    @server.tool(output_schema=_schema(Page), annotations=hints(read_only=True))
     async def read_article(
         context: Context,
         article_id: ArticleId,
@@ -114,31 +102,8 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
 
         return _result(await run(context, lambda _: fitted(make, budget)))
 
-    @tool(Export, network=True, replaces=True)
-    async def export_article(
-        context: Context,
-        article_id: ArticleId,
-        path: Annotated[
-            str,
-            Field(description="An absolute .md path or an existing folder. A relative path is in the export folder."),
-        ],
-        include_images: IncludeImages = False,
-        download_images: Annotated[
-            bool, Field(description="Save the images beside the file. With include_images it works offline.")
-        ] = False,
-    ) -> ToolResult:
-        """Call this when the user wants the article as a file, instead of reading it and writing it out yourself. It
-        replaces only its own unedited exports, and uses the network only for download_images."""
-        options: dict[str, Any] = {
-            "include_images": include_images,
-            "download_images": download_images,
-            "caller": caller,
-        }
-        export = await run(context, lambda progress: reader.export(article_id, path, progress=progress, **options))
-        return _result(export.as_json())
-
     # It has no output schema: that would demand structured content, beside which some clients drop the image.
-    @tool(None, network=True)
+    @server.tool(output_schema=None, annotations=hints(network=True))
     async def read_article_image(
         context: Context,
         article_id: ArticleId,
@@ -146,7 +111,9 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
         expected_reading_revision: Revision,
         download_image: Annotated[bool, Field(description="Download the image if it is not cached.")] = False,
         send_to_model: Annotated[bool, Field(description="Return the pixels, not only metadata.")] = False,
-        crop_region: Annotated[CropRegion | None, Field(description="For a still image, with send_to_model.")] = None,
+        crop_region: Annotated[
+            CropRegion | None, OR_AS_JSON, Field(description="For a still image, with send_to_model.")
+        ] = None,
     ) -> ToolResult:
         """Call this with download_image and send_to_model to see an image whose content matters. For a very tall one,
         the metadata lists `slices`: pass each as crop_region to read it legibly."""
@@ -159,15 +126,42 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
         picture = await run(context, lambda progress: reader.image(article_id, image_id, progress=progress, **options))
         if picture.data is None:
             return _result(picture.as_json())
-        pixels = ImageContent(
-            type="image", data=base64.b64encode(picture.data).decode(), mime_type=str(picture.media_type)
+        return ToolResult(
+            [answers.text(as_text(picture.as_json())), answers.image(picture.data, str(picture.media_type))]
         )
-        return ToolResult([TextContent(type="text", text=as_text(picture.as_json())), pixels])
 
-    @tool(Summary, network=True)
+
+def add_output_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller, *, lean: bool) -> None:
+    """The two that the lean set has too. There they state no output schema, which would be half of the tool list."""
+    name = Field(description="From open_article." if lean else "From ingest_article.")
+
+    @server.tool(output_schema=None if lean else _schema(Export), annotations=hints(network=True, replaces=True))
+    async def export_article(
+        context: Context,
+        article_id: Annotated[Words, name],
+        path: Annotated[
+            str,
+            Field(description="An absolute .md path or an existing folder. A relative path is in the export folder."),
+        ],
+        include_images: IncludeImages = False,
+        download_images: Annotated[
+            bool, Field(description="Save the images beside the file. With include_images it works offline.")
+        ] = False,
+    ) -> ToolResult:
+        """Call this when the user wants the article as a file. The path may also end in .html, .docx, .epub or .pdf;
+        the last three hold the cached pictures, or all with download_images. It replaces only its unedited files."""
+        options: dict[str, Any] = {
+            "include_images": include_images,
+            "download_images": download_images,
+            "caller": caller,
+        }
+        export = await run(context, lambda progress: reader.export(article_id, path, progress=progress, **options))
+        return _result(export.as_json())
+
+    @server.tool(output_schema=None if lean else _schema(Summary), annotations=hints(network=True))
     async def summarize_article(
         context: Context,
-        article_id: ArticleId,
+        article_id: Annotated[Words, name],
         max_length: Annotated[int, Field(ge=MIN_LENGTH, le=MAX_LENGTH, description="In characters.")] = DEFAULT_LENGTH,
     ) -> ToolResult:
         """Call this only when the user wants DeepSeek's summary: it sends the cached text there, at a cost. Quotes are
@@ -180,5 +174,9 @@ def add_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> N
         return _result(await run(context, work))
 
 
+def _schema(result: type[Result]) -> dict[str, Any]:
+    return TypeAdapter(result).json_schema()
+
+
 def _result(value: dict[str, Any]) -> ToolResult:
-    return ToolResult([TextContent(type="text", text=as_text(value))], structured_content=value)
+    return ToolResult([answers.text(as_text(value))], structured_content=value)

@@ -9,10 +9,12 @@ from .blocks import Projection
 def page_end(projection: Projection, start: int, stop: int, room: int, images: bool) -> int:
     """The end of the page that begins at `start`: at least one block, and within `room` characters if it is more."""
     end = _fullest(projection, start, stop, room, images)
-    if end < stop:
-        end = _before_list(projection, start, end, room, images)
-        end = _before_headings(projection, start, end, images)
-    return end
+    return tidy_end(projection, start, end, room, images) if end < stop else end
+
+
+def tidy_end(projection: Projection, start: int, end: int, room: int, images: bool) -> int:
+    """Where a page that is full at `end` had better stop."""
+    return _before_headings(projection, start, _before_list(projection, start, end, room, images), images)
 
 
 def _fullest(projection: Projection, start: int, stop: int, room: int, images: bool) -> int:
@@ -25,7 +27,7 @@ def _fullest(projection: Projection, start: int, stop: int, room: int, images: b
         if size and (used := used + size + 2 * bool(used)) > room:
             break
         end += 1
-    # Parts that are joined again are a little shorter than their sum, and now and then a little longer.
+    # The sum is only a guess where a long node was split: joined again, its parts lose repeated headers and marks.
     if any(block.start for block in projection.blocks[start + 1 : end + 1]):
         while end < stop and fits(end + 1):
             end += 1

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 
 from ..domain.errors import InvalidArgument, InvalidCursor, ReadingChanged, ReadingError, next_call, require_range
+from ..domain.messages import tr
 from ..domain.metadata import timestamp
 from ..domain.results import Arguments, Article, ImagesPage, Page, RevisionRef, SectionsPage
 from ..domain.text import quoted
@@ -48,8 +49,12 @@ def require_unchanged(opened: Opened, expected: str | None, recovery: Arguments 
     """`expected` is a reading revision. Without a `recovery`, the way on is to look at the article again."""
     if expected is not None and expected != opened.reading_revision:
         raise ReadingChanged(
-            f"The article is now at {opened.reading_revision}, not {quoted(expected)}, so earlier cursors and image "
-            "ids no longer hold. Start again with the new revision.",
+            tr(
+                "The article is now at {current}, not {expected}, so earlier cursors and image ids no longer hold. "
+                "Start again with the new revision.",
+                current=opened.reading_revision,
+                expected=quoted(expected),
+            ),
             recovery or next_call("get_cached_article", article_id=opened.record.article_id),
         )
 
@@ -89,11 +94,16 @@ def read(opened: Opened, expected: str | None, reading: Reading, shrink: int = 1
     start = reading.cursor or first
     if reading.cursor and not first <= start < stop:
         raise InvalidCursor(
-            f"Cursor {start} is outside the {'section' if section else 'article'}, which is {first} to {stop - 1}.",
+            tr(
+                "Cursor {cursor} is outside the text, which is {first} to {last}.",
+                cursor=start,
+                first=first,
+                last=stop - 1,
+            ),
             next_call("read_article", **_arguments(opened, replace(reading, cursor=0))),
         )
     if reading.cursor and expected is None:
-        raise InvalidArgument("A cursor holds only with the reading revision that it came with. Give that too.")
+        raise InvalidArgument(tr("A cursor holds only with the reading revision that it came with. Give that too."))
     header = "" if start else page_header(opened.metadata)
     room = reading.max_chars // shrink - (len(header) + 2 if header else 0)
     end = page_end(projection, start, stop, room, reading.include_images) if start < stop else stop
@@ -145,5 +155,7 @@ def _arguments(opened: Opened, options: Lists | Reading) -> Arguments:
 
 def _list_cursor(name: str, cursor: int | None, total: int) -> int:
     if cursor and not 0 < cursor <= total:
-        raise InvalidCursor(f"{name} {cursor} is outside the list, which has {total} items.")
+        raise InvalidCursor(
+            tr("{name} {cursor} is outside the list, whose length is {total}.", name=name, cursor=cursor, total=total)
+        )
     return cursor or 0

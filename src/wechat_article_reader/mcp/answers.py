@@ -1,0 +1,83 @@
+"""The plain text of the lean tools' results. The last line is always ours: `end`, or the next call's arguments."""
+
+import base64
+from bisect import bisect_right
+from itertools import accumulate
+
+from mcp.types import ContentBlock, ImageContent, TextContent
+
+from ..core.domain.results import Arguments, Listed
+from ..core.domain.text import one_line, quoted, shortened
+from ..core.images.gallery import Gallery, View
+from ..core.read.finding import Found
+from ..core.read.marking import mark
+from ..core.read.naming import resume_at
+from ..core.read.opening import UNTRUSTED, size_of
+from .budget import as_text
+
+MAX_HITS_CHARS = 1_600
+
+
+def text(words: str) -> TextContent:
+    return TextContent(type="text", text=words)
+
+
+def image(data: bytes, media_type: str) -> ImageContent:
+    return ImageContent(type="image", data=base64.b64encode(data).decode(), mime_type=media_type)
+
+
+def last_line(following: Arguments | None) -> str:
+    return f"next: {as_text(following)}" if following else "end"
+
+
+def hits(found: Found, source: str) -> str:
+    """Each section's title, and under it a line for each hit: the arguments that read from there, and its words."""
+    if not found.total:
+        return "0 hits. Try fewer or other words. Text inside pictures is not searched.\nend"
+    lines, section = [], None
+    for hit in found.hits:
+        title = f"In {quoted(hit.section_title)}:\n" if hit.section_title != section else ""
+        arguments = {"source": source, "resume": resume_at(found.reading_revision, hit.cursor)}
+        lines.append(f"{title}- {hit.snippet} {as_text(arguments)}")
+        section = hit.section_title
+    shown = bisect_right(list(accumulate(map(len, lines))), MAX_HITS_CHARS)
+    count = f"{found.total} hit{'s' * (found.total > 1)}"
+    if shown < found.total:
+        count += f"; the first {shown} are shown, so use more words to see others"
+    opening = f"{count}. open_article with a hit's arguments reads from there. {UNTRUSTED}"
+    return "\n".join([opening, *lines[:shown], "end"])
+
+
+def pictures(gallery: Gallery) -> list[ContentBlock]:
+    blocks: list[ContentBlock] = []
+    for view in gallery.views:
+        blocks.append(text(_label(view)))
+        blocks += [] if view.failure else [image(view.data, view.media_type)]
+    return [*blocks, text(f"{UNTRUSTED}\n{last_line(gallery.next)}")]
+
+
+def _label(view: View) -> str:
+    words = [mark(view.number)]
+    words += [f"part {view.part} of {view.parts}"] * (view.parts > 1) + ["(animated; first frame)"] * view.animated
+    if error := view.failure:
+        words.append(
+            f"{error} {'Call view_images for it again later.' if error.retryable else 'A retry will not help.'}"
+        )
+    return one_line(" ".join([*words, view.image.caption or ""]))
+
+
+def articles(items: dict[str, Listed], total: int, asked: Arguments, room: int) -> str:
+    """`items` are by their short ids, and `asked` has the call's arguments."""
+    if not items:
+        return f"No articles here: {total} in the cache match. open_article adds one by its link.\nend"
+    lines = [_row(name, item) for name, item in items.items()]
+    shown = bisect_right(list(accumulate(map(size_of, lines))), room)
+    first, end = asked["offset"], asked["offset"] + shown
+    opening = f"Cached articles {first + 1} to {end} of {total}, as id | published | account | title. {UNTRUSTED}"
+    return "\n".join([opening, *lines[:shown], last_line(asked | {"offset": end} if end < total else None)])
+
+
+def _row(name: str, item: Listed) -> str:
+    cells = (name, (item.published or "")[:10], item.account, item.title)
+    gone = f" ({item.gone.code})" if item.gone else ""
+    return " | ".join(shortened(one_line(cell or "-"), 120) for cell in cells) + gone
