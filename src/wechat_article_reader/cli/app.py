@@ -10,7 +10,7 @@ import typer
 
 from .. import __version__
 from ..core.domain.messages import LANGUAGE, tr
-from . import cache, exporting, fetching, machine, reading, servers, syncing
+from . import cache, exporting, fetching, finding, machine, reading, servers, syncing
 from .language import chosen_language, in_our_words, translate_help
 from .output import PROGRAM, notice, prepare_streams, reporting_errors
 
@@ -61,6 +61,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "sync": syncing.sync,
     "album": syncing.album,
     "read": reading.read,
+    "find": finding.find,
     "info": reading.info,
     "diff": reading.diff,
     "export": exporting.export,

@@ -93,6 +93,7 @@ def check(context: typer.Context, as_json: options.AsJson = False) -> None:
 def mcp_config(
     context: typer.Context,
     client: Annotated[Client, typer.Option(help="The client to configure.")] = Client.claude_desktop,
+    tools: options.Tools = "lean",
     as_json: options.AsJson = False,
 ) -> None:
     """Print an MCP client's configuration for this server.
@@ -103,7 +104,7 @@ def mcp_config(
     """
     from .client_config import CLIENTS, configuration, server_entry
 
-    entry, warnings = server_entry(client.value, context.obj)
+    entry, warnings = server_entry(client.value, context.obj, tools)
     say_json({"mcpServers": {"wechat-article-reader": entry}}) if as_json else say(configuration(client.value, entry))
     for line in (CLIENTS[client.value].where, *warnings):
         notice(line)

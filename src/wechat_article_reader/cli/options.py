@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 ArticleName = Annotated[
     str, typer.Argument(metavar="ARTICLE", help="An id, a unique id prefix, a link or a saved page.")
+]
+Tools = Annotated[
+    Literal["all", "lean"], typer.Option(help="lean has the six tools that cost an agent least, and all has ten.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Refresh = Annotated[bool, typer.Option("--refresh", help="Fetch again although it is cached.")]

@@ -48,8 +48,9 @@ def mcp_server(
     allow_remote: Annotated[
         bool, typer.Option("--allow-remote", help="Allow an address other than loopback. Needs MCP__AUTH_TOKEN.")
     ] = False,
+    tools: options.Tools = "all",
 ) -> None:
-    """Serve the six MCP tools. `mcp-config` prints what a client needs to start this.
+    """Serve the MCP tools. `mcp-config` prints what a client needs to start this.
 
     \b
     Examples:
@@ -76,12 +77,13 @@ def mcp_server(
     with open_reader(settings=settings) as reader:
         from ..mcp.server import serve_http, serve_stdio
 
+        budget, lean = settings.mcp.max_result_bytes, tools == "lean"
         if transport is Transport.stdio:
-            return serve_stdio(reader, settings.mcp.max_result_bytes)
+            return serve_stdio(reader, budget, lean=lean)
         with _listen(host, port) as listener:
             address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
             notice(tr("Serving MCP on {address}", address=address))
-            return serve_http(reader, settings.mcp.max_result_bytes, listener, token, remote=allow_remote)
+            return serve_http(reader, budget, listener, token, remote=allow_remote, lean=lean)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -122,8 +122,8 @@ class Vault(Protocol):
 
 class Pixels(Protocol):
     def inspect(self, data: bytes) -> ImageInfo: ...
-    def for_model(self, data: bytes, crop: CropRegion | None) -> tuple[bytes, str]:
-        """A still picture that a model accepts, and its media type."""
+    def for_model(self, data: bytes, crop: CropRegion | None, aim: int = ...) -> tuple[bytes, str]:
+        """A still picture that a model accepts, and its media type. It has at most `aim` bytes if that is legible."""
 
 
 class Html(Protocol):

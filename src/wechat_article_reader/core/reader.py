@@ -24,15 +24,15 @@ from .export.sync.drafts import Drafts
 from .export.sync.run import Report
 from .export.sync.syncer import Syncer, SyncRequest
 from .export.writing import Caller, Exporter
-from .images import showing
+from .images import gallery, showing
 from .images.caching import ImageCache
 from .ingest.arrival import PageLimits
 from .ingest.batch import Batch
 from .ingest.pipeline import Pipeline
 from .ports import Ports
 from .projection.blocks import reading_revision
-from .read import differences, viewing
-from .read.library import Library, Opened
+from .read import differences, finding, naming, opening, viewing
+from .read.library import Library, Opened, looks_like_id
 from .read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .summary import service as summaries
 from .summary.service import DEFAULT_LENGTH, Summarizer, SummaryService
@@ -129,6 +129,36 @@ class Reader:
         require_range("shrink", shrink, 1)
         wanted = Reading(cursor, max_chars, include_images, section, section_start_cursor)
         return viewing.read(self._library.open(article_id), expected_reading_revision, wanted, shrink)
+
+    def open(
+        self,
+        source: str,
+        *,
+        section: str | None = None,
+        resume: str | None = None,
+        refresh: bool = False,
+        max_bytes: int = opening.DEFAULT_PAGE_BYTES,
+        progress: Progress | None = None,
+    ) -> opening.AgentPage:
+        """A page of plain text for an agent, from a link or an id. `open(**page.next)` gives the next."""
+        opened = self._from_source(source, refresh, progress)
+        return opening.open_page(opened, self.short_id(opened.record.article_id), section, resume, max_bytes)
+
+    def find(self, source: str, text: str, *, limit: int = finding.DEFAULT_HITS) -> finding.Found:
+        """Where the text stands in the cached article that has this id or link."""
+        return finding.find(naming.cached(self._library, source), text, limit)
+
+    def view_images(
+        self, source: str, numbers: Sequence[int], *, part: int = 1, progress: Progress | None = None
+    ) -> gallery.Gallery:
+        """The pictures that `open` marks with these numbers, for a model. `next` asks for the rest."""
+        opened = self._from_source(source, False, progress)
+        name = self.short_id(opened.record.article_id)
+        return gallery.view(self._images, self._ports.pixels, opened, name, numbers, part, progress or no_progress)
+
+    def short_id(self, article_id: str) -> str:
+        """The start of a whole id, enough to name the article."""
+        return naming.short_id(self._library, article_id)
 
     def diff(
         self, article_id: str, *, from_revision: str | None = None, to_revision: str | None = None
@@ -359,6 +389,12 @@ class Reader:
     def report(self, *, days: int = 30) -> results.Report:
         """The cache's size, and what ran in the last days."""
         return usage.report(self._ports.usage, self._ports.articles.size(), days)
+
+    def _from_source(self, source: str, refresh: bool, progress: Progress | None) -> Opened:
+        if looks_like_id(source) and not refresh:
+            return self._library.open(source)
+        link = self.link(source) if looks_like_id(source) else source
+        return self._pipeline.from_link(link, refresh, progress or no_progress)[0]
 
     def _open(self, article_id: str, revision: str | None, expected_revision: str | None) -> Opened:
         opened = self._library.open(article_id, revision)
