@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.pages import article
 from wechat_article_reader import to_markdown
+from wechat_article_reader.core.domain.errors import EmptyArticle
 
 
 def split(export):
@@ -16,7 +17,10 @@ def split(export):
 
 
 def markdown(body):
-    return split(to_markdown(article(body)))[1]
+    try:
+        return split(to_markdown(article(body)))[1]
+    except EmptyArticle:
+        return ""
 
 
 def render(text):

@@ -1,5 +1,6 @@
 """GitHub's parser must read our Markdown back as the text, marks and links of the page."""
 
+import re
 from urllib.parse import unquote
 
 from hypothesis import given, settings
@@ -34,8 +35,10 @@ def characters(root):
 def assert_same(body, rendered):
     expected, actual = characters(LexborHTMLParser(body).body), characters(rendered)
     assert "".join(each[0] for each in actual) == "".join(each[0] for each in expected)
-    for (_, marks, *place), (_, wanted, *wanted_place) in zip(actual, expected, strict=True):
+    for (char, marks, *place), (_, wanted, *wanted_place) in zip(actual, expected, strict=True):
         ignored = {"heading", "b"} if "heading" in marks else {"heading"}  # a heading is bold by itself
+        if not char.isalnum():  # punctuation at the edge of emphasis may stand outside it
+            ignored |= {"b", "i", "s"} - marks
         assert (marks - ignored, place) == (wanted - ignored, wanted_place)
 
 
@@ -50,3 +53,15 @@ def test_cmark_gfm_and_our_own_renderer_both_render_a_paragraph_back(body):
     text = markdown(body)
     assert_same(body, render(text))
     assert_same(body, LexborHTMLParser(HtmlRenderer().fragment(text)).body)
+
+
+_OBSIDIAN = re.compile(r"(?<!\S)#[^\W\d]|\[\[|\[\^|\^\[|%%|^> \[!|==[^\s=](?:.|\n.)*==", re.MULTILINE)
+
+
+@given(documents.bodies)
+def test_nothing_in_a_document_is_syntax_to_obsidian_or_its_plugins(body):
+    text = markdown(body)
+    assert "<%" not in text
+    assert not [code for code in render(text).css(":not(pre) > code") if code.text().strip().startswith("$=")]
+    without_code = re.sub(r"(?s)\\.|(`+).+?(?<!`)\1(?!`)|<pre><code.*?</pre>", ",", text)
+    assert not _OBSIDIAN.search(without_code)

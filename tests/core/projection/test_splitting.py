@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.pages import article, img
 from tests.support.rendering import markdown, render, squeezed
-from wechat_article_reader.core.ingest.converting import read_arrival
+from wechat_article_reader.core.ingest.arrival import read_arrival
 from wechat_article_reader.core.projection.blocks import Projection
 
 
@@ -26,12 +26,12 @@ LONG = {
     "merged table": "<table>" + repeated("<tr><td colspan=2>行{n}&amp;</td><td>值</td></tr>") + "</table>",
     "wide table": "<table>" + ("<tr>" + repeated("<td>列{n}</td>", 1_500) + "</tr>") * 2 + "</table>",
     "pictures": "<ul>" + repeated("<li>" + img("{n}") + "</li>", 200) + "</ul>",
-    "rules": "<blockquote>" + "<hr>" * 2_000 + "</blockquote>",
+    "rules": "<blockquote>线" + "<hr>" * 2_000 + "</blockquote>",
 }
 
 
 def projected(name):
-    return Projection(read_arrival(article(LONG[name]), [])[1])
+    return Projection(read_arrival(article(LONG[name])).content.document)
 
 
 @pytest.mark.parametrize("name", LONG)

@@ -3,6 +3,7 @@
 from html import escape
 
 from ..domain.document import CODE, MATH, Cell, Code, Formula, Heading, List, Node, Paragraph, Rule, Run
+from .escaping import html_text
 from .inline import Pictures, lines_of
 from .spans import TAGS, Span, nest
 
@@ -14,9 +15,9 @@ def html_of(node: Node, pictures: Pictures) -> str:
         case Paragraph() | Heading():
             return "<br>".join(_inline(nest(line)) for line in lines_of(node.runs, pictures))
         case Code():
-            return f"<pre><code>{_text(node.text)}</code></pre>"
+            return f"<pre><code>{html_text(node.text)}</code></pre>"
         case Formula():
-            return f"$${_text(node.text)}$$"
+            return f"$${_tex(node.text)}$$"
         case Rule():
             return "<hr>"
         case Cell():
@@ -28,12 +29,12 @@ def html_of(node: Node, pictures: Pictures) -> str:
         case _:
             tag, attributes = _TAGS[type(node).__name__], ""
     edge = "\n" if tag == "table" else ""
-    inside, after_paragraph = "", False
+    parts, after_paragraph = [], False
     for child in node.children:
         if part := html_of(child, pictures):
-            inside += ("<br>" if after_paragraph and isinstance(child, Paragraph) else "") + part + edge
+            parts += ["<br>" if after_paragraph and isinstance(child, Paragraph) else "", part, edge]
             after_paragraph = isinstance(child, Paragraph)
-    return f"<{tag}{attributes}>{edge}{inside}</{tag}>"
+    return f"<{tag}{attributes}>{edge}{''.join(parts)}</{tag}>"
 
 
 def _inline(content: list[Span | Run]) -> str:
@@ -42,16 +43,21 @@ def _inline(content: list[Span | Run]) -> str:
 
 def _span(span: Span) -> str:
     if span.link:
-        return f'<a href="{escape(span.link)}">{_inline(span.content)}</a>'
+        return f'<a href="{html_text(span.link)}">{_inline(span.content)}</a>'
     return f"<{TAGS[span.mark]}>{_inline(span.content)}</{TAGS[span.mark]}>"
 
 
 def _run(run: Run) -> str:
     if run.image:
-        return f'<img src="{escape(run.image.url)}" alt="{escape(run.image.alt)}">'
-    text = _text(run.text)
-    return f"${text}$" if run.marks & MATH else f"<code>{text}</code>" if run.marks & CODE else text
+        return f'<img src="{html_text(run.image.url)}" alt="{html_text(run.image.alt)}">'
+    if run.marks & CODE and run.text.lstrip().startswith("$="):  # a plugin runs code that opens so
+        opening, dollar, rest = run.text.partition("$")
+        return f"<code>{html_text(opening + dollar)}</code><code>{html_text(rest)}</code>"
+    if run.marks & MATH:
+        return f"${_tex(run.text)}$"
+    return f"<code>{html_text(run.text)}</code>" if run.marks & CODE else html_text(run.text)
 
 
-def _text(text: str) -> str:
-    return escape(text, quote=False).replace("\n", "&#10;")  # a blank line would end the HTML block
+def _tex(source: str) -> str:
+    """The only `$` in the table are those around formulas."""
+    return escape(source, quote=False).replace("$", "&#36;").replace("\n", "&#10;")

@@ -1,30 +1,32 @@
 """Runs of text as Markdown. Emphasis uses delimiters where every GFM parser reads them, and a tag where not."""
 
 import re
-import string
-import unicodedata
 from collections.abc import Callable, Sequence
 
 from ..domain.document import BOLD, CODE, ITALIC, LABEL, MATH, STRIKE, Image, Run
+from ..domain.image_address import SAVED
+from .edges import DELIMITED, is_punctuation, is_sign, punctuation_outside
 from .escaping import destination, escape, escape_block_start, escape_line_start, fence_for, risky_characters
 from .spans import TAGS, Span, nest
 
 Pictures = Callable[[Image], tuple[str, str]] | None
-"""Gives an image's address and any words to put after it. None leaves images out."""
+"""Gives an image's address and any words to follow it. No address gives a placeholder. None leaves images out."""
 
 _DELIMITERS = {BOLD: "**", ITALIC: "*", STRIKE: "~~"}
 _USES = {BOLD: "*", ITALIC: "*", STRIKE: "~", CODE: "`", MATH: "$"}
 _EDGE = " "
-_ALL_PAIRED = "*_`~$"
+_ALL_PAIRED = "*_`~$=%"
+_PLACEHOLDER = "【图片】"
 
 
 def remote(image: Image) -> tuple[str, str]:
-    return image.url, ""
+    """A picture that came as bytes with a saved page has no address that a viewer could load."""
+    return "" if image.url.startswith(SAVED) else image.url, ""
 
 
 def stand_in(image: Image) -> str:
     """What remains of an image that is left out: its description, unless a caption under it says that already."""
-    return f"【图片】{image.alt}" if image.alt and not image.caption else ""
+    return _PLACEHOLDER + image.alt if image.alt and not image.caption else ""
 
 
 def lines_of(runs: Sequence[Run], pictures: Pictures) -> list[list[Run]]:
@@ -35,12 +37,13 @@ def lines_of(runs: Sequence[Run], pictures: Pictures) -> list[list[Run]]:
             lines.append([])
         elif not run.image:
             lines[-1].append(run)
-        elif pictures:
-            url, remark = pictures(run.image)
-            lines[-1].append(run._replace(image=run.image._replace(url=url)))
+        else:
+            url, remark = pictures(run.image) if pictures else ("", "")
+            if url:
+                lines[-1].append(run._replace(image=run.image._replace(url=url)))
+            elif (words := stand_in(run.image)) or pictures or run.link:  # a link needs words to be on
+                lines[-1].append(Run(words or _PLACEHOLDER, LABEL, run.link))
             lines[-1] += [Run(remark, LABEL)] if remark else []
-        elif words := stand_in(run.image):
-            lines[-1].append(Run(words, LABEL))
     return [line for line in lines if line]
 
 
@@ -56,7 +59,11 @@ def inline(runs: Sequence[Run], pictures: Pictures, *, starts_block: bool = True
         marked |= bool(run.link or run.image or run.marks & ~LABEL)
     delimiters = "".join(char for mark, char in _USES.items() if marks & mark) + "<" * marked
     text = "".join([run.image.alt if run.image else run.text for run in runs])
+    if "==" in text and any("==" in (run.link or "") for run in runs):  # as in `?__biz=MzA0MA==`
+        delimiters += "="
     risky = risky_characters(text, delimiters)
+    if marks & DELIMITED and len(runs) > 1:
+        lines = list(map(punctuation_outside, lines))
     written = [_write(nest(line), risky, _EDGE, _EDGE, top=spaced).strip() for line in lines]
     if not starts_block:
         return line_break.join(filter(None, written))
@@ -87,8 +94,8 @@ def _write(
         if isinstance(item, Run):
             parts.append(_run(item, risky, in_link=in_link, ends_line=top and last))
         elif item.link:
-            if parts and parts[-1].endswith("!"):
-                parts[-1] = parts[-1][:-1] + "\\!"
+            if parts and parts[-1].endswith(("!", "^", "[")):  # with the link's `[` each would open something else
+                parts[-1] = _last_escaped(parts[-1])
             parts.append(f"[{_write(item.content, risky, '[', ']', in_link=True)}]({destination(item.link)})")
         else:
             parts.append("")  # decided below, once its neighbours are known
@@ -113,24 +120,23 @@ def _emphasis(span: Span, risky: str, left: str, right: str, *, in_link: bool, s
         )
         last = inner[-1]
         if last in "*~" and isinstance(span.content[-1], Run):  # text, not a delimiter: escaped, it is punctuation
-            inner, last = inner if last in risky and inner[-2:-1] == "\\" else f"{inner[:-1]}\\{last}", "\\"
+            inner, last = _last_escaped(inner), "\\"
         if _flanks(left, inner[0]) and _flanks(right, last):
             return f"{delimiter}{inner}{delimiter}"
     inner = _write(span.content, risky, ">", "<", in_link=in_link, stars=stars)
     return f"<{TAGS[span.mark]}>{inner}</{TAGS[span.mark]}>"
 
 
+def _last_escaped(markdown: str) -> str:
+    before = markdown[:-1]
+    return markdown if (len(before) - len(before.rstrip("\\"))) % 2 else f"{before}\\{markdown[-1]}"
+
+
 def _flanks(outer: str, inner: str) -> bool:
-    """Whether a delimiter works between these characters. Parsers disagree on symbols, so they get no credit."""
+    """Whether a delimiter works between these characters."""
     if outer in "*~" or inner in "*~" or inner.isspace():  # delimiters that touch merge, and cmark-gfm skips `~`
         return False
-    if unicodedata.category(inner)[0] not in "PSC":
-        return True
-    return (
-        outer in " \u3000"
-        or outer in string.punctuation
-        or (unicodedata.category(outer)[0] == "P" and outer < "\U00010000")
-    )
+    return not is_sign(inner) or outer in " \u3000" or is_punctuation(outer)
 
 
 def _run(run: Run, risky: str, *, in_link: bool, ends_line: bool) -> str:
@@ -139,16 +145,23 @@ def _run(run: Run, risky: str, *, in_link: bool, ends_line: bool) -> str:
         return f"![{alt}]({destination(image.url)})"
     if run.marks & MATH:
         return f"${tex(run.text.strip())}$" if run.text.strip() else run.text
-    if run.marks & CODE and in_link and "]:" in run.text:  # in backticks it could turn the link into a definition
-        return f"<code>{escape(run.text, _ALL_PAIRED, in_link=True)}</code>"
     if run.marks & CODE and run.text.strip():
-        fence = fence_for(run.text, 1)
-        padded = "`" in (run.text[0], run.text[-1]) or run.text[0] == run.text[-1] == " "
-        return f"{fence} {run.text} {fence}" if padded else f"{fence}{run.text}{fence}"
+        return _code(run.text, in_link=in_link)
     return escape(run.text, risky, in_link=in_link, ends_line=ends_line)
 
 
+def _code(text: str, *, in_link: bool) -> str:
+    # Between backticks nothing can be escaped: `]:` could turn a link into a definition, and a plugin runs `<%`.
+    if (in_link and "]:" in text) or "<%" in text:
+        return f"<code>{escape(text, _ALL_PAIRED, in_link=True)}</code>"
+    if text.lstrip().startswith("$="):  # another runs code that opens so, even in a tag: so it becomes two
+        return f"<code>{text.partition('$')[0]}\\$</code>{_code(text.partition('$')[2], in_link=in_link)}"
+    fence = fence_for(text, 1)
+    padded = "`" in (text[0], text[-1]) or text[0] == text[-1] == " "
+    return f"{fence} {text} {fence}" if padded else f"{fence}{text}{fence}"
+
+
 def tex(source: str) -> str:
-    """TeX that can neither end its formula nor, in a parser without formulas, open a tag, a link or code."""
+    """TeX that can neither end its formula nor, in a parser without formulas, open a tag, link, template or code."""
     source = re.sub(r"(\\.)|\$|\\$", lambda found: found[1] or ("\\$" if found[0] == "$" else "\\ {}"), source)
-    return re.sub(r"<(?=[A-Za-z/!?])|\](?=[(:])|`(?=`)", r"\g<0> ", source)
+    return re.sub(r"<(?=[A-Za-z/!?%])|\](?=[(:])|`(?=`)", r"\g<0> ", source)

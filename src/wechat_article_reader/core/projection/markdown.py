@@ -1,5 +1,6 @@
 """Nodes as GitHub Flavored Markdown."""
 
+import html
 import re
 from collections.abc import Iterable
 
@@ -24,6 +25,10 @@ from .html_table import html_of
 from .inline import Pictures, inline, tex
 
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
+# Obsidian or a common plugin runs a fence of these names instead of showing it.
+_RUNNABLE = re.compile(
+    r"(?:dataview|datacore|js-engine|meta-bind|templater|quickadd|run-|ad-).*|query|tasks|base|button", re.IGNORECASE
+)
 
 
 def markdown_of(node: Node, pictures: Pictures) -> str:
@@ -34,8 +39,7 @@ def markdown_of(node: Node, pictures: Pictures) -> str:
         case Heading():
             return heading(node.level, inline(node.runs, pictures, starts_block=False))
         case Code():
-            fence = fence_for(node.text, 3)
-            return f"{fence}{node.language}\n{node.text}\n{fence}"
+            return _code(node)
         case Formula():
             return _formula(node.text)
         case Rule():
@@ -59,6 +63,17 @@ def heading(level: int, words: str) -> str:
     return "#" * level + " " + _CLOSING_HASHES.sub(r"\\\g<0>", words)
 
 
+def _code(node: Code) -> str:
+    language = node.language
+    if _RUNNABLE.fullmatch(language):
+        language = "js" if "js" in language.lower() else ""
+    if "<%" in node.text:  # a template plugin runs this even in a fence, where nothing can be escaped
+        named = f' class="language-{language}"' if language else ""
+        return f"<pre><code{named}>{html.escape(node.text, quote=False)}\n</code></pre>"
+    fence = fence_for(node.text, 3)
+    return f"{fence}{language}\n{node.text}\n{fence}"
+
+
 def _formula(source: str) -> str:
     lines = [line for line in map(str.strip, tex(source).split("\n")) if line]
     # A line such as `- x` or `=` would end the formula's paragraph. In TeX an empty group changes nothing.
@@ -79,14 +94,15 @@ def _list(node: List, pictures: Pictures) -> str:
 
 
 def _item(item: Item, pictures: Pictures) -> str:
-    text, after_paragraph = "", False
+    parts: list[str] = []
+    after_paragraph = False
     for child in item.children:
         if part := "***" if isinstance(child, Rule) else markdown_of(child, pictures):  # `- ---` is all one rule
             # Only a list that starts with a bullet or `1.`, and with words, may follow a paragraph directly.
             tight = after_paragraph and isinstance(child, List) and part.startswith(("- ", "1. ", "1) "))
-            text += ("\n" if tight else "\n\n" if text else "") + part
+            parts += ["\n" if tight else "\n\n", part]
             after_paragraph = isinstance(child, Paragraph)
-    return text
+    return "".join(parts[1:])
 
 
 def _table(node: Table, pictures: Pictures) -> str:

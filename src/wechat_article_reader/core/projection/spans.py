@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Run
+from .edges import DELIMITED, is_word_edge
 
 TAGS = {BOLD: "strong", ITALIC: "em", STRIKE: "del", SUPERSCRIPT: "sup", SUBSCRIPT: "sub"}
 _WRAPPING = sum(TAGS)
@@ -21,15 +22,21 @@ class Span(NamedTuple):
 def nest(runs: Sequence[Run]) -> list[Span | Run]:
     """The runs that remain carry only `CODE`, `MATH` or an image."""
     atoms: list[tuple[int, list[Run]]] = []
+    end = 0
     for link, group in groupby(runs, lambda run: run.link):
         members = list(group)
+        start, end = end, end + len(members)
         if link is None:
             atoms += ((run.marks & _WRAPPING, [run]) for run in members)
-        else:
-            shared = _WRAPPING
-            for run in members:
-                shared &= run.marks
-            atoms.append((shared, members))
+            continue
+        shared = _WRAPPING
+        for run in members:
+            shared &= run.marks
+        # No delimiter works between a link's bracket and a word, so a mark that stops there goes inside the link.
+        for at, edge in ((start - 1, -1), (end, 0)):
+            if 0 <= at < len(runs) and is_word_edge(runs[at], edge):
+                shared &= runs[at].marks | ~DELIMITED
+        atoms.append((shared, members))
     return _nest(atoms, 0)
 
 
@@ -49,9 +56,9 @@ def _nest(atoms: list[tuple[int, list[Run]]], applied: int) -> list[Span | Run]:
         elif mark:
             _add_span(out, Span(mark, _nest(atoms[at:end], applied | mark)))
         else:
-            _add_run(out, Run(runs[0].text, runs[0].marks & (CODE | MATH), None, runs[0].image))
+            out.append(Run(runs[0].text, runs[0].marks & (CODE | MATH), None, runs[0].image))
         at = end
-    return out
+    return _merged(out) if len(out) > 1 else out
 
 
 def _reach(atoms: list[tuple[int, list[Run]]], at: int, mark: int) -> int:
@@ -60,23 +67,27 @@ def _reach(atoms: list[tuple[int, list[Run]]], at: int, mark: int) -> int:
     return at
 
 
-def _add_run(out: list[Span | Run], run: Run) -> None:
-    last = out[-1] if out else None
-    if isinstance(last, Run) and last.marks == run.marks and not (last.image or run.image):
-        out[-1] = Run(last.text + " " * (run.marks == MATH) + run.text, run.marks)
-    else:
-        out.append(run)
+def _merged(content: list[Span | Run]) -> list[Span | Run]:
+    """Neighbouring runs of one kind become one, so that escaping sees `<` and `%` side by side."""
+    merged: list[Span | Run] = []
+    for marks, group in groupby(content, lambda item: item.marks if isinstance(item, Run) and not item.image else None):
+        if marks is None:
+            merged += group
+        else:
+            texts = [run.text for run in group if isinstance(run, Run)]
+            merged.append(Run((" " if marks == MATH else "").join(texts), marks))
+    return merged
 
 
 def _add_span(out: list[Span | Run], span: Span) -> None:
     """White space at a span's edges moves outside it: no delimiter may touch a space from within."""
     before, after = _take_space(span.content, 0), _take_space(span.content, -1)
     if before:
-        _add_run(out, Run(before))
+        out.append(Run(before))
     if span.content:
         out.append(span)
     if after:
-        _add_run(out, Run(after))
+        out.append(Run(after))
 
 
 def _take_space(content: list[Span | Run], edge: int) -> str:

@@ -22,6 +22,7 @@ class Splitter:
         self._node = node
         self._text = plain(node)
         self._starts: dict[int, list[int]] = {}
+        self._headers: dict[int, Row] = {}
 
     def ranges(self) -> list[tuple[int, int]]:
         ranges, start, guess = [], 0, MAX_BLOCK_CHARS
@@ -84,6 +85,8 @@ class Splitter:
         return replace(node, children=children)
 
     def _header(self, table: Table) -> Row:
-        header = table.children[0]
-        fits = len(markdown_of(header, remote)) <= MAX_REPEATED_HEADER_CHARS
-        return header if fits else Row((Cell(()),) * len(header.children))
+        if id(table) not in self._headers:
+            header = table.children[0]
+            fits = len(markdown_of(header, remote)) <= MAX_REPEATED_HEADER_CHARS
+            self._headers[id(table)] = header if fits else Row((Cell(()),) * len(header.children))
+        return self._headers[id(table)]

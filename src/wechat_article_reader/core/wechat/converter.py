@@ -6,15 +6,18 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from ..domain.document import LABEL, Document, Run
+from ..domain.markers import may_hold_marker, without_markers
+from ..domain.results import OutlineLine
 from ..domain.snapshot import Snapshot
 from ..domain.text import one_line, shortened
 from .body.embeds import VIDEO, labelled
-from .body.lines import to_nodes
+from .body.lines import Entry, Line, to_nodes
 from .body.pictures import picture_run
+from .body.references import link_references
 from .body.walk import Walk
 from .outline.captions import attach_captions
-from .outline.headings import recover_headings
-from .outline.looks import body_of
+from .outline.headings import explain_headings, recover_headings
+from .outline.looks import Body, body_of
 from .page.script_data import unescape_entities
 from .page.tag_scan import require_within_limits
 
@@ -27,6 +30,18 @@ _FIRST_SENTENCE = re.compile(r".{4,}?(?:[？！?!]|(?=。))|.*")
 
 
 def read_body(snapshot: Snapshot) -> Document:
+    walk = _walked(snapshot)
+    # A post's text has no looks to compare.
+    entries, inferred = recover_headings(*_for_outline(walk, snapshot)) if snapshot.html else (walk.flow.entries, 0)
+    return Document(link_references(to_nodes(entries)), inferred, tuple(walk.embeds), walk.paid_preview, walk.missing)
+
+
+def explain_outline(snapshot: Snapshot) -> list[OutlineLine]:
+    """Each line that could have been a heading, with the rule that took or refused it."""
+    return explain_headings(*_for_outline(_walked(snapshot), snapshot)) if snapshot.html else []
+
+
+def _walked(snapshot: Snapshot) -> Walk:
     walk = Walk()
     flow = walk.flow
     for url, width, height in snapshot.pictures:
@@ -52,12 +67,16 @@ def read_body(snapshot: Snapshot) -> Document:
     if snapshot.metadata.kind == "share" and len(flow.entries) == before_body:  # the original was in a script
         flow.add_line([Run("【原文】", LABEL, snapshot.origin_url)])
         walk.missing += 1
-    entries, inferred = flow.entries, 0
-    if snapshot.html:  # a post's text has no looks to compare
-        body = body_of(entries)
-        attach_captions(entries, body)
-        entries, inferred = recover_headings(entries, flow.quoted, body, title)
-    return Document(to_nodes(entries), inferred, tuple(walk.embeds), walk.paid_preview, walk.missing)
+    return walk
+
+
+def _for_outline(walk: Walk, snapshot: Snapshot) -> tuple[list[Entry], dict[int, Line], Body, str]:
+    entries, quoted = walk.flow.entries, walk.flow.quoted
+    for line in (*entries, *quoted.values()):
+        if isinstance(line, Line) and may_hold_marker(line.text):
+            line.text = without_markers(line.runs)  # so that `这是一句话。[1]` is still seen to be a sentence
+    attach_captions(entries, body := body_of(entries))
+    return entries, quoted, body, snapshot.metadata.title or ""
 
 
 def short_title(snapshot: Snapshot) -> str | None:

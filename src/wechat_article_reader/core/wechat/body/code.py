@@ -75,7 +75,7 @@ def _content(root: LexborNode, style: Style, *, without_column: bool) -> _Conten
             # In `<p>a</p>\n<p>b</p>` the line end is only the file's own layout.
             if content.strip(" \t\r\n") or not _beside_line(node, code_is_line):
                 text.append(content)
-        elif (tag := node.tag or "") == "br":
+        elif (tag := node.tag or "") in ("br", "hr"):
             text.append("\n")
         elif tag == "img":
             if (run := picture_run(node.attributes, None)) and (run.image or run.marks):

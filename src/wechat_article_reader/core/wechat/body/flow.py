@@ -8,8 +8,8 @@ from ...domain.document import IMAGE_SLOT, Code, Item, List, Node, Paragraph, Qu
 from .lines import Entry, Line, Piece, make_line, to_nodes
 from .link_budget import LinkBudget
 from .list_markers import drop_typed_markers, hides_markers
-from .listings import reads_like_code, tidy_code, typed_line
-from .styles import Attributes
+from .listings import Listing, typed_line
+from .styles import Attributes, Style
 from .tables import DraftCell, table_entries
 
 # Deeper lists, quotes and tables keep their text and lose their nesting: parsers stop following it.
@@ -41,33 +41,16 @@ class Flow:
         """Set by the walk when the line in progress has a piece in such type."""
         self._open = [_Open("", {}, self.entries)]
         self._after_break = False
-        self._typed: list[str] = []
-        """The latest lines in type of a fixed width, as typed. Those that show are the last `_typed_count` entries."""
-        self._typed_count = 0
-        self._lone_line_is_code = False
+        self._listing: Listing | None = None
 
     def end_line(self, *, soft: bool = False) -> None:
         """End the line at the edge of a block or, `soft`, at a `<br>`. Two breaks in a row end the paragraph."""
-        if self.pieces:
-            self._after_break = self._add_pieces(soft) and soft
-        else:
-            self._after_break = False
-            if soft and self._typed:
-                self._typed.append("")
+        self._after_break = bool(self.pieces or (soft and self._listing)) and self._add_pieces(soft) and soft
 
     def end_run(self) -> None:
-        """End the line, and the run of lines of a fixed width that it may belong to."""
+        """End the line, and the run of lines in type of a fixed width that it may belong to."""
         self.end_line()
-        if self._typed:
-            self._settle_typed()
-
-    def end_listing(self, first: int, keeps_lines: bool) -> None:
-        """End a block in type of a fixed width that began at entry `first`. If it is one line, the run may go on."""
-        self.end_line()
-        if len(self.entries) - first > 1:
-            self.end_run()
-        elif self._typed and keeps_lines and len(self._open) == 1:
-            self._lone_line_is_code = True
+        self._end_listing()
 
     def add(self, node: Node) -> None:
         self.end_run()
@@ -91,6 +74,21 @@ class Flow:
         self.entries = self._open[-1].entries
         return self._close
 
+    def open_reading(self, style: Style) -> Callable[[], None]:
+        """`<ruby>春<rt>chūn</rt></ruby>` gives `春（chūn）`. Returns what closes the bracket."""
+        self.pieces.append(bracket := ("（", style))
+        after = len(self.pieces)
+
+        def close() -> None:
+            if len(self.pieces) >= after and self.pieces[after - 1] is bracket:
+                opening = "".join(piece[0] for piece in self.pieces[after : after + 4]).lstrip()
+                if not opening or opening[0] in "(（":  # empty, or in brackets already
+                    del self.pieces[after - 1]
+                    return
+            self.pieces.append(("）", style))
+
+        return close
+
     def _close(self) -> None:
         self.end_run()
         done = self._open.pop()
@@ -105,21 +103,19 @@ class Flow:
             if len(done.entries) == 1 and isinstance(line := done.entries[0], Line):
                 self.quoted[id(quote)] = line
         elif done.tag == "li" and parent.tag in ("ul", "ol"):
-            self._adopt_strays(parent)
+            self._adopt_strays(parent, self._open[-2])
             parent.items.append(done.entries)
             parent.unmarked_items |= hides_markers("li", done.attributes)
         else:
             if done.tag == "li":
                 done.items, done.entries = [done.entries], []
-            self._adopt_strays(done)
-            self.entries += done.entries
+            self._adopt_strays(done, parent)
             self._add_list(done)
 
-    def _adopt_strays(self, holder: _Open) -> None:
-        """WeChat writes a nested list beside its item, not inside it."""
-        if holder.items:
-            holder.items[-1] += holder.entries
-            holder.entries.clear()
+    def _adopt_strays(self, holder: _Open, outer: _Open) -> None:
+        """WeChat nests a list beside its item: `<li>a</li><ul>…</ul>`. What precedes all items precedes the list."""
+        (holder.items[-1] if holder.items else outer.entries).extend(holder.entries)
+        holder.entries.clear()
 
     def _add_list(self, done: _Open) -> None:
         if not any(done.items):
@@ -137,27 +133,26 @@ class Flow:
 
     def _add_pieces(self, soft: bool) -> bool:
         line = make_line(self.pieces)
-        typed = typed_line(self.pieces) if self.in_fixed_width or (self._typed and not line) else None
+        typed = typed_line(self.pieces) if self.in_fixed_width or (self._listing and not line) else None
         self.pieces.clear()
         self.in_fixed_width = False
         if line is None:
-            if self._typed and (soft or "\xa0" in (typed or "")):
-                self._typed.append("")
+            if self._listing and (soft or "\xa0" in (typed or "")):  # `<p><br></p>` or `<p>&nbsp;</p>`
+                self._listing.lines.append("")
             return False
         if typed is not None:
-            self._typed.append(typed)
-            self._typed_count += 1
-        elif self._typed:
-            self._settle_typed()
+            self._listing = self._listing or Listing()
+            self._listing.add(typed, line)
+        elif self._listing:
+            self._end_listing()
         line.joined, line.runs = self._after_break, self.links.spend(line.runs)
         self.entries += _set_apart(line) if IMAGE_SLOT in line.text else [line]
         return True
 
-    def _settle_typed(self) -> None:
-        enough = self._typed_count >= (1 if self._lone_line_is_code else 2)
-        if enough and reads_like_code(code := tidy_code("\n".join(self._typed))):
-            self.entries[-self._typed_count :] = [Code(code)]
-        self._typed, self._typed_count, self._lone_line_is_code = [], 0, False
+    def _end_listing(self) -> None:
+        if self._listing and (code := self._listing.as_code(nested=len(self._open) > 1)):
+            self.entries[-self._listing.shown :] = [Code(code)]
+        self._listing = None
 
 
 def _set_apart(line: Line) -> list[Entry]:

@@ -10,17 +10,20 @@ CHARS_PER_LINK = 20_000
 
 class LinkBudget:
     def __init__(self) -> None:
-        self._spent: Counter[str] = Counter()
+        self._left: Counter[str] = Counter()
 
     def allow(self, address: str) -> None:
-        """The page has written the address out once more, which pays for more repeats."""
-        self._spent[address] -= CHARS_PER_LINK
+        """The page has written the address out, which pays for some repeats."""
+        self._left[address] += CHARS_PER_LINK
+
+    def pays_for(self, address: str) -> bool:
+        if enough := self._left[address] >= len(address):
+            self._left[address] -= len(address)
+        return enough
 
     def spend(self, runs: list[Run]) -> list[Run]:
-        """The same words. Those for which their address has been repeated too often are no longer a link."""
+        """The same words. Those whose address has been repeated too often are no longer a link."""
         for index, run in enumerate(runs):
-            if run.link:
-                self._spent[run.link] += len(run.link)
-                if self._spent[run.link] > CHARS_PER_LINK:
-                    runs[index] = run._replace(link=None)
+            if run.link and not self.pays_for(run.link):
+                runs[index] = run._replace(link=None)
         return runs

@@ -2,18 +2,44 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from ...domain.document import CODE, Run
 from ...domain.text import HAN, visible
-from .lines import Piece
+from .lines import Line, Piece
 
 _HAN = re.compile(f"[{HAN}]")
 # Code with Chinese comments stays well under this share of Chinese characters; prose is far above it.
 _PROSE_SHARE = 0.4
 # Punctuation of programs, an indent, or a command such as `cd garden` or a key such as `port: 80`.
 _CODE_SIGN = re.compile(r"[=(){}\[\];<>$_\\#|]|^[ \t]+\S|^[a-z][\w.-]*+(?::| \S)", re.MULTILINE)
+# A statement or a comment, in which any amount of Chinese may stand: `print("今天浇水")`.
+_STATEMENT = re.compile(r"[=;{}]|[A-Za-z]\(|^(?:#|//) ")
 _SENTENCE = re.compile(r"\W?[A-Z][^=_{}<>\\]{20,}[.!?][\"”’]?")
 _FILE_LAYOUT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
+
+
+@dataclass(slots=True)
+class Listing:
+    """The run of such lines that is in progress."""
+
+    lines: list[str] = field(default_factory=list)
+    shown: int = 0
+    """How many of them are not blank, and so are the latest entries of the flow."""
+    preformatted: bool = True
+    """Each has `white-space: pre` or its kin."""
+
+    def add(self, text: str, line: Line) -> None:
+        self.lines.append(text)
+        self.shown += 1
+        self.preformatted &= line.style.keeps_lines
+
+    def as_code(self, *, nested: bool) -> str | None:
+        """One line must be preformatted, and stand outside any list or table. Several such need no sign of code."""
+        text = tidy_code("\n".join(self.lines))
+        if self.shown == 1:
+            return text if self.preformatted and not nested and reads_like_code(text) else None
+        return text if reads_like_code(text) or (self.preformatted and not _is_prose(text)) else None
 
 
 def typed_line(pieces: Sequence[Piece]) -> str | None:
@@ -31,7 +57,7 @@ def typed_line(pieces: Sequence[Piece]) -> str | None:
 
 
 def tidy_code(text: str) -> str:
-    lines = visible(text.replace("\xa0", " ").replace("\u2028", "\n")).split("\n")
+    lines = visible(text.replace("\xa0", " ").replace("\f", " ").replace("\u2028", "\n")).split("\n")
     return "\n".join(line if line.strip() else "" for line in lines).strip("\n")
 
 
@@ -42,5 +68,15 @@ def is_chinese_prose(text: str) -> bool:
 
 def reads_like_code(text: str) -> bool:
     """Authors also choose a typewriter's font for a letter, a verse or the number over a heading."""
-    in_sentences = sum(len(line) for line in text.split("\n") if _SENTENCE.fullmatch(line.strip()))
-    return 2 * in_sentences < len(text) and _CODE_SIGN.search(text) is not None and not is_chinese_prose(text)
+    return _CODE_SIGN.search(text) is not None and not _is_prose(text)
+
+
+def _is_prose(text: str) -> bool:
+    lines = [line.strip() for line in text.split("\n") if line]
+    if is_chinese_prose(text):
+        return sum(map(_is_statement, lines)) <= max(len(lines) // 2, 1)
+    return 2 * sum(len(line) for line in lines if _SENTENCE.fullmatch(line)) > len(text)
+
+
+def _is_statement(line: str) -> bool:
+    return not line.endswith("。") and _STATEMENT.search(line) is not None

@@ -72,7 +72,9 @@ class Walk:
                 if not (inner.gone or "hidden" in attributes) and (
                     ordinary or self._enter(node, tag, attributes, inner)
                 ):
-                    stack.append((node, style, self._open(tag, attributes, inner) if inner.block else None))
+                    stack.append(
+                        (node, style, self._open(tag, attributes, inner) if inner.block or tag == "rt" else None)
+                    )
                     node, style = node.first_child, inner
                     continue
             node = node.next
@@ -108,6 +110,8 @@ class Walk:
         return not _SPECIAL_ATTRIBUTES.isdisjoint(attributes)
 
     def _open(self, tag: str, attributes: Attributes, style: Style) -> Callable[[], None]:
+        if tag == "rt":
+            return self.flow.open_reading(style)
         if tag in CONTAINER_TAGS and (close := self.flow.open(tag, attributes)):
             return close
         self.flow.end_line()
@@ -117,8 +121,8 @@ class Walk:
 
     def _close_styled(self, first: int, style: Style) -> None:
         self.flow.end_line()
-        if style.fixed_width:
-            self.flow.end_listing(first, style.keeps_lines)
+        if style.fixed_width and len(self.flow.entries) - first > 1:  # a block of code of its own, not a line of one
+            self.flow.end_run()
         if style.framed and len(self.flow.entries) - first <= MAX_FRAMED_ENTRIES:
             for entry in self.flow.entries[first:]:
                 if isinstance(entry, Line):
@@ -140,9 +144,6 @@ class Walk:
                 self._add_image(attributes, style.link)
         elif tag == "hr":
             self.flow.add(Rule())
-        elif tag == "rt":
-            if (reading := one_line(node.text()).strip("()（）")) and style.shown:
-                self.flow.pieces.append((f"（{reading}）", style))
         elif (parts := self._code_in(node, tag, style)) is not None:
             self._add_code(parts, language_of(node), style.link)
         elif kind := embed_kind(tag, classes):

@@ -1,0 +1,118 @@
+"""Link each `[1]` to its address. WeChat allows few outside links, so authors list them at the end instead."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ...domain.document import Container, List, Node, Run, Text, runs_in
+from ...domain.markers import markers_in, may_hold_marker
+from ...domain.rewriting import with_runs
+from ...domain.text import without_closing_punctuation
+from ..page.attributes import link_target
+from .link_budget import LinkBudget
+
+_BRACKETED = re.compile(r"[\[［【]([0-9]{1,3})[\]］】]")
+_NUMBERED = re.compile(r"([0-9]{1,3})(?:[.．、)）]|\s)")
+_LIST_TITLE = re.compile(
+    r"\W*(?:(?:参考|引用|相关|文中)(?:资料|链接|文献|文章|来源)?|(?:资料)?来源|脚注|注释|references?|sources|links|notes)\W*",
+    re.IGNORECASE,
+)
+# Chinese belongs to an address only after `/` or `=`, as in `https://e.com/wiki/节气`.
+_ADDRESS = re.compile(r"(?:https?://|mailto:)(?:[!#-;=?-\[\]_a-z~]|(?<=[/=#_-])\w+)+", re.IGNORECASE)
+# What may stand before an address that has a line of its own, as in `链接：https://e.com/`.
+_MAX_LABEL_CHARS = 8
+
+
+class _Line(NamedTuple):
+    node: Text
+    runs: list[Run]
+    text: str
+    item: int | None
+    """The number of the list item that it opens."""
+
+
+def link_references(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
+    """No word changes. A marker takes the next source of its number, since each section may have a list of its own."""
+    if not may_hold_marker("".join([run.text for run in runs_in(nodes)])):
+        return nodes
+    lines = list(_lines(nodes, None))
+    sources = dict(_sources(lines))
+    if not any(address for _, address in sources.values()):
+        return nodes
+    addresses: dict[int, str | None] = {}
+    budget = LinkBudget()
+    for place in reversed(range(len(lines))):
+        runs = lines[place].runs
+        runs[:] = [part for index, run in enumerate(runs) for part in _linked(run, not index, addresses, budget)]
+        if place in sources:
+            number, address = sources[place]
+            addresses[number] = address
+            budget.allow(address or "")
+    changed = {
+        key: [run for line in group for run in (Run("\n"), *line.runs)][1:]
+        for key, group in groupby(lines, lambda line: id(line.node.runs))
+    }
+    return with_runs(nodes, lambda runs: changed[id(runs)])
+
+
+def _lines(nodes: Iterable[Node], item: int | None) -> Iterator[_Line]:
+    for node in nodes:
+        if isinstance(node, Text):
+            for is_break, group in groupby(node.runs, lambda run: run.text == "\n"):
+                if not is_break:
+                    runs = list(group)
+                    yield _Line(node, runs, "".join([run.text for run in runs]), item)
+                    item = None
+        elif isinstance(node, List) and node.start is not None:
+            for number, child in enumerate(node.children, node.start):
+                yield from _lines(child.children, number)
+        elif isinstance(node, Container):
+            yield from _lines(node.children, None)
+
+
+def _sources(lines: Sequence[_Line]) -> Iterator[tuple[int, tuple[int, str | None]]]:
+    """The place of each line such as `[1] words address`, with both. Under `参考资料`, `1. words address` too."""
+    expected = None  # the next number under such a title
+    for place, line in enumerate(lines):
+        if bracketed := _BRACKETED.match(line.text):
+            number, expected = int(bracketed[1]), None
+        elif expected and expected == (int(typed[1]) if (typed := _NUMBERED.match(line.text)) else line.item):
+            number, expected = expected, expected + 1
+        else:
+            expected = 1 if _LIST_TITLE.fullmatch(line.text) else expected
+            continue
+        yield place, (number, _address_of(line, lines[place + 1 : place + 3]))
+
+
+def _address_of(line: _Line, following: Sequence[_Line]) -> str | None:
+    """None for a book, and for a source with several addresses. The words and the address may each have a line."""
+    found, alone = _addresses(line), _BRACKETED.fullmatch(line.text)
+    for below in following:
+        if found or below.item or _BRACKETED.match(below.text) or _NUMBERED.match(below.text):
+            break
+        written = _ADDRESS.search(below.text)
+        if not (alone or (written and len(below.text) - len(written[0]) <= _MAX_LABEL_CHARS)):
+            break
+        found, alone = _addresses(below), None
+    return found.pop() if len(found) == 1 else None
+
+
+def _addresses(line: _Line) -> set[str]:
+    written = (link_target(without_closing_punctuation(address)) for address in _ADDRESS.findall(line.text))
+    return {run.link for run in line.runs if run.link} or set(filter(None, written))
+
+
+def _linked(run: Run, opens_line: bool, addresses: dict[int, str | None], budget: LinkBudget) -> list[Run]:
+    """`[1]` becomes a link as a whole, and in `[1,2]` each number does."""
+    if run.link or not may_hold_marker(run.text):
+        return [run]
+    parts, at = [], 0
+    for marker in markers_in(run, opens_line=opens_line):
+        numbers = list(re.finditer("[0-9]+", marker[0]))
+        for number in numbers:
+            if (address := addresses.get(int(number[0]))) and budget.pays_for(address):
+                start, end = (marker.start() + edge for edge in number.span()) if numbers[1:] else marker.span()
+                parts += [Run(run.text[at:start], run.marks), Run(run.text[start:end], run.marks, address)]
+                at = end
+    return [part for part in (*parts, Run(run.text[at:], run.marks)) if part.text]
