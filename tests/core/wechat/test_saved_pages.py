@@ -108,6 +108,11 @@ def test_a_lazy_placeholder_is_no_picture(source):
     assert (unpack(page).images, unpack(page).html) == ({}, page)
 
 
+@pytest.mark.parametrize("opening", [b"<body>", b'<body><div id="js_article"><script></script>'])
+def test_a_picture_is_taken_from_any_page_that_holds_its_bytes(opening):
+    assert shown(unpack(article(f'<img src="{inline(RED)}">').replace(b"<body>", opening))) == [RED]
+
+
 def test_an_inline_picture_that_the_article_only_quotes_stays_text():
     page = single_file(f'<pre>&lt;img src="{inline(RED)}"&gt;</pre>')
     assert unpack(page).html == page

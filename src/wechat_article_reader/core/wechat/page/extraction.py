@@ -67,7 +67,7 @@ def _read(page: bytes) -> Snapshot:
     kind = posts.kind_of(fields, body or "")
     header = max(span.start - _HEADER_BYTES, 0)
     if kind != "article":
-        fields = Fields(page, slice(0, 0))  # a post's #js_content holds its byline
+        fields.include_body()
         content = _post(fields, kind)
     elif body is None:
         raise _failure(page)

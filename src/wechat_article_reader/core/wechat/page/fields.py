@@ -69,6 +69,10 @@ class Fields:
     def _link(self) -> str:
         return unescape_entities(text_of(self.data("link")))
 
+    def include_body(self) -> None:
+        """For a post, whose #js_content holds its byline."""
+        self._body, self.frame = slice(0, 0), self.page
+
     def variable(self, name: str) -> str:
         return variable(self.page, name, outside=self._body)
 

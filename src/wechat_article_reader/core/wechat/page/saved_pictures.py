@@ -23,6 +23,7 @@ Files = Callable[[str], bytes | None]
 MAX_PICTURE_BYTES = 500 * 2**20
 """Of all the pictures of one page."""
 
+_HEADER_BYTES = 100_000  # between `<div id="js_article">` and the body, which some posts lack
 _TAG = re.compile(rb"<(?:%b|([a-zA-Z][^\s/>]*+)(%b))" % (NO_TAGS, ATTRIBUTES), re.DOTALL)
 _ATTRIBUTE = re.compile(ATTRIBUTE)
 _SOURCES = (b"src", b"data-src", b"href", b"xlink:href")
@@ -100,9 +101,9 @@ def _has_inline_pictures(page: bytes) -> bool:
     """WeChat's own styles and scripts have `data:` icons too, so only the markup between those is searched."""
     if b"SingleFile" in page[:2_000]:
         return True
-    start = find_tag(page, "id", "js_content") or find_tag(page, "id", "js_article") or 0
-    end = page.find(b"<script", start)
-    return page.find(b"data:image/", start, end if end >= 0 else len(page)) >= 0
+    start = find_tag(page, "id", "js_article") or 0
+    end = page.find(b"<script", max(start, page.find(b"js_content", start, start + _HEADER_BYTES if start else None)))
+    return page.find(b"data:image/", start, end if end >= 0 else None) >= 0
 
 
 def _by_stated_address(page: bytes, pictures: dict[str, bytes]) -> dict[str, bytes]:
