@@ -1,23 +1,19 @@
 """The sources of a command that takes many: its arguments, a list of links, and the cache itself."""
 
+from functools import partial
+
 from ..core.domain.errors import InvalidFile
 from ..core.domain.link import album_link
 from ..core.domain.messages import tr, tr_n
-from ..core.domain.results import Article
 from ..core.ingest.batch import Batch, links_in, other_links_in
-from ..core.read.library import looks_like_id
 from ..core.reader import Reader
 from .output import notice
-from .sources import expand_folders, folder_of, link_of, open_local, read_list
+from .sources import expand_folders, folder_of, open_file, read_list
 
 
 def batch_of(reader: Reader) -> Batch:
     """A batch that also takes the paths of saved pages."""
-
-    def open_file(source: str) -> Article | None:
-        return None if looks_like_id(source) or link_of(reader, source, False) else open_local(reader, source)
-
-    return Batch(reader, open_file)
+    return Batch(reader, partial(open_file, reader))
 
 
 def named_sources(arguments: list[str], from_file: str | None) -> list[str]:

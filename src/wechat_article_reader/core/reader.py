@@ -1,42 +1,40 @@
 """The facade that the CLI, the web page, the MCP server and other programs all call."""
 
+from __future__ import annotations
+
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from . import usage
 from .domain import results
-from .domain.errors import InvalidArgument, InvalidUrl, require_range
+from .domain.errors import InvalidUrl, require_range
 from .domain.link import link_or_none
 from .domain.messages import tr
 from .domain.port_values import Progress, no_progress
 from .domain.results import Article, CropRegion, Format, Status, Summary
 from .domain.text import visible
-from .export.archives import Archiver
-from .export.ownership import Ownership
-from .export.passages import passages
-from .export.producing import Producer, SummaryOf
-from .export.request import ExportRequest, chosen_format
-from .export.sync.drafts import Drafts
-from .export.sync.run import Report
-from .export.sync.syncer import Syncer, SyncRequest
-from .export.writing import Caller, Exporter
-from .images import gallery, showing
+from .export.parts import ExportParts
+from .export.request import Caller, ExportRequest, chosen_format
 from .images.caching import ImageCache
 from .ingest.arrival import PageLimits
-from .ingest.batch import Batch
 from .ingest.pipeline import Pipeline
 from .ports import Ports
 from .projection.blocks import reading_revision
-from .read import differences, finding, naming, opening, viewing
+from .read import finding, naming, opening, viewing
 from .read.library import Library, Opened, looks_like_id
 from .read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .summary import service as summaries
 from .summary.service import DEFAULT_LENGTH, Summarizer, SummaryService
 from .wechat.page.saved import Beside
+
+if TYPE_CHECKING:  # what few commands need is imported by the method that uses it
+    from .export.sync.run import Report
+    from .images.gallery import Gallery
+    from .ingest.batch import Batch
 
 LISTED_REVISIONS = 20
 MAX_FILTER_WORDS = 20
@@ -52,13 +50,9 @@ class Reader:
         self._images = images = ImageCache(ports.images, ports.fetcher, ports.pixels, ports.usage)
         self._pipeline = Pipeline(ports.articles, ports.fetcher, ports.usage, library, images, limits)
         self._summarizer = Summarizer(ports.summaries, ports.usage, library)
-        self._producer = producer = Producer(library, images)
-        self._archiver = Archiver(ports.files, producer)
-        drafts = Drafts(images, ports.formats["markdown"])
-        self._syncer = Syncer(ports.vault, ports.yaml, ports.files, ports.articles, ports.exports, library, drafts)
-        ownership = Ownership(ports.files, ports.exports, ports.articles, self._syncer.note_of)
         last_summary = partial(self._summarizer.newest, of_any_revision=True)
-        self._exporter = Exporter(ports.files, ports.formats, ownership, producer, last_summary, export_folder)
+        places = ports.files, ports.vault, ports.yaml, ports.formats, export_folder
+        self._exports = ExportParts(*places, ports.articles, ports.exports, library, images, last_summary)
 
     def ingest(
         self,
@@ -150,8 +144,10 @@ class Reader:
 
     def view_images(
         self, source: str, numbers: Sequence[int], *, part: int = 1, progress: Progress | None = None
-    ) -> gallery.Gallery:
+    ) -> Gallery:
         """The pictures that `open` marks with these numbers, for a model. `next` asks for the rest."""
+        from .images import gallery
+
         opened = self._from_source(source, False, progress)
         name = self.short_id(opened.record.article_id)
         return gallery.view(self._images, self._ports.pixels, opened, name, numbers, part, progress or no_progress)
@@ -164,15 +160,17 @@ class Reader:
         self, article_id: str, *, from_revision: str | None = None, to_revision: str | None = None
     ) -> results.Diff:
         """What the author changed: by default, from the previous revision to the current one."""
+        from .read import differences
+
         return differences.diff(self._library, article_id, from_revision, to_revision)
 
     def file_format(self, path: str | Path) -> Format | None:
         """The format of the file that an export to this path would be. None where the path means a folder."""
-        return named.name if (named := self._exporter.format_named(path)) else None
+        return named.name if (named := self._exports.exporter.format_named(path)) else None
 
     def export_format(self, path: str | Path | None = None, *, format: Format | None = None, **images: Any) -> Format:
         """The format that `export` would write with these options. It refuses those that contradict each other."""
-        chosen = chosen_format(self._ports.formats, format, self._exporter.format_named(path))
+        chosen = chosen_format(self._ports.formats, format, self._exports.exporter.format_named(path))
         return ExportRequest(chosen, **images).format.name
 
     def export(
@@ -193,11 +191,11 @@ class Reader:
         progress: Progress | None = None,
     ) -> results.Export:
         """Write the article to a file whose suffix names a format, or under its default name into a folder."""
-        chosen = chosen_format(self._ports.formats, format, self._exporter.format_named(path, caller))
+        chosen = chosen_format(self._ports.formats, format, self._exports.exporter.format_named(path, caller))
         images = include_images, download_images, embed_images, no_images
         request = ExportRequest(chosen, *images, summary, no_summary, caller != "user" and not download_images)
         opened = self._library.open(article_id, revision)
-        return self._exporter.export(opened, path, request, caller, force, progress or no_progress)
+        return self._exports.exporter.export(opened, path, request, caller, force, progress or no_progress)
 
     def export_book(
         self,
@@ -212,10 +210,10 @@ class Reader:
     ) -> results.BookExport:
         """Write the articles as the chapters of one EPUB, in this order. `with_summaries` adds the stored ones."""
         request = ExportRequest(
-            chosen_format(self._ports.formats, "epub", self._exporter.format_named(path)), no_images=no_images
+            chosen_format(self._ports.formats, "epub", self._exports.exporter.format_named(path)), no_images=no_images
         )
-        plan, summary_of = self._producer.plan(article_ids, title), self._summary_of(with_summaries)
-        return self._exporter.export_book(plan, path, request, summary_of, force, progress or no_progress)
+        plan, summary_of = self._exports.producer.plan(article_ids, title), self._summary_of(with_summaries)
+        return self._exports.exporter.export_book(plan, path, request, summary_of, force, progress or no_progress)
 
     def sync(
         self,
@@ -236,10 +234,13 @@ class Reader:
         progress: Progress | None = None,
     ) -> list[results.Synced | results.Failed]:
         """Add a note for each link, id or album, and update those in the folder. `report` gets each line at once."""
+        from .export.sync.syncer import SyncRequest
+        from .ingest.batch import Batch
+
         listed = self.articles(filter=filter, limit=2**31).items if all or filter else None
         cached = None if listed is None else [item.article_id for item in reversed(listed)]
         request = SyncRequest(sources, cached, album, refresh, name, attachments, tags, force, dry_run)
-        return self._syncer.sync(folder, request, batch or Batch(self), report, progress or no_progress)
+        return self._exports.syncer.sync(folder, request, batch or Batch(self), report, progress or no_progress)
 
     def download(
         self,
@@ -259,7 +260,7 @@ class Reader:
         images = include_images, download_images, embed_images, no_images
         request = ExportRequest(chosen_format(self._ports.formats, format), *images, summary)
         opened, out = self._open(article_id, revision, expected_revision), io.BytesIO()
-        return _download(self._archiver.one(opened, request, out, progress or no_progress), out)
+        return _download(self._exports.archiver.one(opened, request, out, progress or no_progress), out)
 
     def download_many(
         self,
@@ -296,28 +297,26 @@ class Reader:
 
         Ids that name no cached article are passed over and reported, unless none is left.
         """
-        if not article_ids:
-            raise InvalidArgument(tr("No article was chosen. Choose at least one."))
-        images, progress = (include_images, download_images, embed_images, no_images), progress or no_progress
-        request, summary_of = (
-            ExportRequest(chosen_format(self._ports.formats, format), *images),
-            self._summary_of(with_summaries),
-        )
-        resolved = {name: self._library.resolve(name.strip().lower()) for name in article_ids}
-        found = list(dict.fromkeys(filter(None, resolved.values()))) or [article_ids[0]]  # which then fails by name
+        images = include_images, download_images, embed_images, no_images
+        request = ExportRequest(chosen_format(self._ports.formats, format), *images)
+        archiver, progress = self._exports.archiver, progress or no_progress
+        found, missing = archiver.sorted_out(article_ids)
+        summary_of = self._summary_of(with_summaries)
         if book:
-            streamed = self._archiver.book(self._producer.plan(found, title), request, summary_of, out, progress)
+            streamed = archiver.book(found, title, request, summary_of, out, progress)
         elif archive or len(article_ids) > 1:
-            streamed = self._archiver.many(found, self._library.open, request, summary_of, out, progress)
+            streamed = archiver.many(found, request, summary_of, out, progress)
         else:
             opened = self._library.open(found[0], revision)
-            streamed = self._archiver.one(opened, replace(request, summary=summary_of(opened)), out, progress)
-        return replace(streamed, missing=[name for name, article_id in resolved.items() if not article_id])
+            streamed = archiver.one(opened, replace(request, summary=summary_of(opened)), out, progress)
+        return replace(streamed, missing=missing)
 
     def passages(
         self, article_id: str, *, image_address: Callable[[str], str], revision: str | None = None
     ) -> list[results.Passage]:
         """The body as sanitised HTML, with each image in `data-src` at the address given for its id."""
+        from .export.passages import passages
+
         return passages(self._ports.html, self._ports.images, self._library.open(article_id, revision), image_address)
 
     def stylesheet(self) -> str:
@@ -336,6 +335,8 @@ class Reader:
         progress: Progress | None = None,
     ) -> results.Picture:
         """An image's metadata and, with `send_to_model`, pixels of a size that a model accepts."""
+        from .images import showing
+
         opened = self._library.open(article_id)
         viewing.require_unchanged(opened, expected_reading_revision)
         crop = CropRegion(**crop_region) if isinstance(crop_region, Mapping) else crop_region
@@ -352,6 +353,8 @@ class Reader:
 
     def image_file(self, article_id: str, image_id: str, *, revision: str | None = None) -> tuple[bytes, str]:
         """An image's own bytes and media type, downloaded if the cache lacks them."""
+        from .images import showing
+
         return showing.original(self._images, self._library.open(article_id, revision), image_id, no_progress)
 
     def summarize(
@@ -405,7 +408,7 @@ class Reader:
         revisions = self._library.revisions(opened.record.article_id, LISTED_REVISIONS)
         return replace(viewing.describe(opened, revisions, lists), status=status)
 
-    def _summary_of(self, wanted: bool) -> SummaryOf:
+    def _summary_of(self, wanted: bool) -> Callable[[Opened], Summary | None]:
         return self._summarizer.newest if wanted else lambda _: None
 
 

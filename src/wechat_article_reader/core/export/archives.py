@@ -2,26 +2,35 @@
 
 import shutil
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from time import localtime
 from typing import BinaryIO
 
+from ..domain.errors import InvalidArgument
 from ..domain.messages import tr
 from ..domain.port_values import Progress
 from ..domain.results import Streamed
 from ..ports import Files
-from ..read.library import Opened
+from ..read.library import Library, Opened
 from .names import ASSETS, default_stems, safe_stem
-from .producing import BookPlan, Producer, SummaryOf, Tally
+from .producing import Producer, SummaryOf, Tally
 from .request import ExportRequest
 
 _ZIP = "application/zip"
 
 
 class Archiver:
-    def __init__(self, files: Files, producer: Producer) -> None:
-        self._files, self._producer = files, producer
+    def __init__(self, files: Files, library: Library, producer: Producer) -> None:
+        self._files, self._library, self._producer = files, library, producer
+
+    def sorted_out(self, names: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The ids of the cached articles, each once, and the names that are no longer any article's."""
+        if not names:
+            raise InvalidArgument(tr("No article was chosen. Choose at least one."))
+        resolved = {name: self._library.resolve(name.strip().lower()) for name in names}
+        found = list(dict.fromkeys(filter(None, resolved.values()))) or [names[0]]  # which then fails by name
+        return found, [name for name, article_id in resolved.items() if not article_id]
 
     def one(self, opened: Opened, request: ExportRequest, out: BinaryIO, progress: Progress) -> Streamed:
         """The file itself, or a ZIP where downloaded images go beside it."""
@@ -36,7 +45,6 @@ class Archiver:
     def many(
         self,
         article_ids: Sequence[str],
-        open_one: Callable[[str], Opened],
         request: ExportRequest,
         summary_of: SummaryOf,
         out: BinaryIO,
@@ -48,15 +56,22 @@ class Archiver:
             progress(len(taken) - 1, len(article_ids), tr("Writing the archive"))
 
         with zipfile.ZipFile(out, "w") as archive:
-            for opened in map(open_one, article_ids):
+            for opened in map(self._library.open, article_ids):
                 stem = next(stem for stem in default_stems(self._files, opened) if stem.casefold() not in taken)
                 taken.add(stem.casefold())
                 self._add(archive, opened, stem, replace(request, summary=summary_of(opened)), tally, report)
         return _streamed("wechat-articles.zip", _ZIP, tally)
 
     def book(
-        self, plan: BookPlan, request: ExportRequest, summary_of: SummaryOf, out: BinaryIO, progress: Progress
+        self,
+        article_ids: Sequence[str],
+        title: str | None,
+        request: ExportRequest,
+        summary_of: SummaryOf,
+        out: BinaryIO,
+        progress: Progress,
     ) -> Streamed:
+        plan = self._producer.plan(article_ids, title)
         self._producer.book(plan, request, summary_of, out, tally := Tally(), progress)
         return _streamed(safe_stem(self._files, plan.title) + request.format.suffix, request.format.media_type, tally)
 

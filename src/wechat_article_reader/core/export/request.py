@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import Literal
 
 from ..domain.edition import FileFormat
 from ..domain.errors import InvalidArgument
@@ -10,6 +11,9 @@ from ..domain.messages import tr
 from ..domain.results import Summary
 
 Formats = Mapping[str, FileFormat]
+Caller = Literal["user", "agent", "remote"]
+"""A user's folders are made as needed. An agent's must exist, and its relative paths stay in the export folder.
+A remote agent stays there altogether."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, cast
+from typing import Any, BinaryIO, cast
 
 from ..domain.edition import FileFormat
 from ..domain.errors import InvalidArgument, PathNotAllowed
@@ -18,11 +18,8 @@ from .bundle import Asset, failure_notes
 from .names import ASSETS, safe_stem
 from .ownership import Ownership
 from .producing import BookPlan, Producer, SummaryOf, Tally
+from .request import Caller as Caller
 from .request import ExportRequest, Formats, format_of
-
-Caller = Literal["user", "agent", "remote"]
-"""A user's folders are made as needed. An agent's must exist, and its relative paths stay in the export folder.
-A remote agent stays there altogether."""
 
 MAX_PATH_CHARS = 4_000
 _IMAGE_OPTIONS = ("include_images", "download_images", "embed_images")
