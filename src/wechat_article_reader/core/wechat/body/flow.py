@@ -57,7 +57,7 @@ class Flow:
         self.entries.append(node)
 
     def add_line(self, runs: list[Run]) -> None:
-        self.add(Paragraph(tuple(self.links.spend(runs))))
+        self.add(Paragraph(tuple(runs)))
 
     def open(self, tag: str, attributes: Attributes) -> Callable[[], None] | None:
         """Start a container, and return what closes it. None where it is only a block."""

@@ -88,7 +88,7 @@ class Walk:
         if in_line:
             self.flow.pieces.append(run)
         else:
-            self.flow.add_line([run])
+            self.flow.add_line(self.flow.links.spend([run]))
 
     def add_embed(self, kind: Embed, attributes: Attributes) -> None:
         self.embeds.append(kind.name)
