@@ -62,3 +62,11 @@ def test_a_saved_album_page_stands_for_its_articles_if_wechat_lists_them(wechat)
     serve_articles(wechat, {1: chapter(1)})
     serve_album(wechat, [listed(1)])
     assert run_json("export", page)["path"].endswith("第 1 回.md")
+
+
+def test_the_outline_is_explained_line_by_line():
+    page = saved(article(f"{p(PROSE)}<h2>选种</h2>{p(PROSE)}{p('点击上方蓝字关注我们', 'font-weight:bold')}"))
+    _, taken, refused, *_ = (line.split() for line in run("info", page, "--explain-outline").stdout.splitlines())
+    assert (taken[::2], refused[::2]) == (["##", "选种"], ["-", "点击上方蓝字关注我们"])
+    rules = [line["rule"] for line in run_json("info", page, "--explain-outline")["outline_candidates"]]
+    assert rules == [taken[1], refused[1]]

@@ -67,7 +67,14 @@ def read(
     return None
 
 
-def info(context: typer.Context, article: options.ArticleName, as_json: options.AsJson = False) -> None:
+def info(
+    context: typer.Context,
+    article: options.ArticleName,
+    explain: Annotated[
+        bool, typer.Option("--explain-outline", help="Say why each line is a heading, or is not.")
+    ] = False,
+    as_json: options.AsJson = False,
+) -> None:
     """Show an article's byline, outline, images and revisions.
 
     \b
@@ -75,11 +82,15 @@ def info(context: typer.Context, article: options.ArticleName, as_json: options.
       wechat-article-reader info 3fa85f64
     """
     from ..core.read.viewing import MAX_LISTED
-    from .views import show_details, show_notes
+    from .views import show_candidates, show_details, show_notes
 
     with _article(context, article) as (reader, article_id, _):
+        lines = reader.explain_outline(article_id) if explain else []
         if as_json:
-            return say_json(reader.article(article_id).as_json())
+            more = {"outline_candidates": [vars(line) for line in lines]} if explain else {}
+            return say_json(reader.article(article_id).as_json() | more)
+        if explain:
+            return show_candidates(lines)
         result = reader.article(article_id, toc_level=6, sections_limit=MAX_LISTED, images_limit=MAX_LISTED)
     show_details(result)
     return show_notes(result.content_notes)

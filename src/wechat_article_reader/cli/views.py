@@ -8,11 +8,10 @@ from pathlib import Path
 import typer
 
 from ..core.domain.messages import chain, tr, tr_n
-from ..core.domain.results import Article, Change, Diff, Note, Page, Summary
-from ..core.domain.text import CONTROL, one_line
+from ..core.domain.results import Article, Change, Diff, Note, OutlineLine, Page, Summary
+from ..core.domain.text import CONTROL, one_line, shortened
 from ..core.ingest.batch import Batch
-from ..core.read.differences import word_changes
-from .output import PROGRAM, notice, say
+from .output import PROGRAM, notice, say, say_table
 
 MARKS = {
     "new": tr("new"),
@@ -72,6 +71,19 @@ def show_details(article: Article) -> None:
         say(f"  {revision.revision}  {revision.first_seen_at}  {revision.fetched_at}")
 
 
+def show_candidates(lines: list[OutlineLine]) -> None:
+    if not lines:
+        return notice(tr("No line of this article is tagged, numbered or styled like a heading."))
+    rows = [
+        ("#" * (line.level or 0) or "-", line.rule, shortened(one_line(line.text), _CONTEXT_CHARS)) for line in lines
+    ]
+    say_table((tr("LEVEL"), tr("RULE"), tr("LINE")), rows)
+    say("")
+    for rule, why in {line.rule: line.why for line in lines}.items():
+        say(chain(rule, why, separator=": "))
+    return None
+
+
 def album_notices(batch: Batch) -> list[str]:
     words = tr("If it does in WeChat, fetch it with --refresh first.")
     return [chain(tr("{title} names no album, so it was taken alone.", title=title), words) for title in batch.alone]
@@ -101,6 +113,8 @@ def show_diff(diff: Diff) -> None:
 
 
 def _marked(change: Change, coloured: bool) -> str:
+    from ..core.read.differences import word_changes
+
     parts = []
     for kind, text in word_changes(CONTROL.sub("", change.before), CONTROL.sub("", change.after)):
         if kind == "same":

@@ -29,6 +29,7 @@ from .read.library import Library, Opened, looks_like_id
 from .read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .summary import service as summaries
 from .summary.service import DEFAULT_LENGTH, Summarizer, SummaryService
+from .wechat.converter import explain_outline
 from .wechat.page.saved import Beside
 
 if TYPE_CHECKING:  # what few commands need is imported by the method that uses it
@@ -163,6 +164,10 @@ class Reader:
         from .read import differences
 
         return differences.diff(self._library, article_id, from_revision, to_revision)
+
+    def explain_outline(self, article_id: str) -> list[results.OutlineLine]:
+        """Each line that could have been a heading, with the rule that took or refused it."""
+        return explain_outline(self._library.open(article_id).content.snapshot)
 
     def file_format(self, path: str | Path) -> Format | None:
         """The format of the file that an export to this path would be. None where the path means a folder."""

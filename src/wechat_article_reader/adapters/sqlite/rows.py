@@ -7,6 +7,8 @@ from sqlmodel import Field, SQLModel
 class Row(SQLModel, registry=registry()):
     """A registry of our own keeps these tables out of the metadata of a program that also uses SQLModel."""
 
+    model_config = {"defer_build": True}  # rows are never validated, and building validators slows every start
+
 
 class ArticleRow(Row, table=True):
     __tablename__ = "article"

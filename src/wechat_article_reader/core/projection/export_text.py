@@ -1,6 +1,5 @@
 """The words around the body: front matter, title, byline and a summary."""
 
-import json
 from collections.abc import Mapping
 
 from ..domain.document import BOLD, Item, List, Node, Paragraph, Quote, Rule, Run
@@ -9,6 +8,7 @@ from ..domain.messages import local
 from ..domain.metadata import Metadata
 from ..domain.results import Note, Summary
 from ..domain.text import one_line
+from .escaping import yaml_string
 from .inline import inline, literal, remote
 from .markdown import heading, joined
 
@@ -34,9 +34,12 @@ def facts_of(edition: Edition) -> dict[str, str | list[str]]:
 
 
 def front_matter(values: Mapping[str, str | list[str]]) -> str:
-    """Each value is written as JSON, which is YAML that no parser can take for a number, a date or more keys."""
-    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
-    return f"---\n{''.join(lines)}---\n"
+    return "".join(["---\n", *(f"{key}: {yaml_value(value)}\n" for key, value in values.items()), "---\n"])
+
+
+def yaml_value(value: str | list[str]) -> str:
+    """As JSON, which is YAML that no parser can take for a number, a date or more keys."""
+    return yaml_string(value) if isinstance(value, str) else f"[{', '.join(map(yaml_string, value))}]"
 
 
 def title_line(metadata: Metadata) -> str:
