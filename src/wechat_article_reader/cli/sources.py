@@ -17,24 +17,10 @@ from ..core.wechat.page.saved import PAGE_SUFFIXES, Beside, pages_among
 MAX_LIST_BYTES = 16 * 2**20
 
 
-def link_of(reader: Reader, source: str, refresh: bool) -> str | None:
-    """The text to ingest, unless the source is a saved page or an id that needs no fetch."""
-    if _path(source):
-        return None
-    if looks_like_id(source):
-        return reader.link(source) if refresh else None
-    return source
-
-
 def open_file(reader: Reader, source: str) -> Article | None:
     """Import the saved page that a source names. None for a link or an id."""
-    return open_local(reader, source) if _path(source) else None
-
-
-def open_local(reader: Reader, source: str) -> Article:
-    """Import a saved page, or look up an id."""
     if (path := _path(source)) is None:
-        return reader.article(source)
+        return None
     if path.suffix.lower() not in PAGE_SUFFIXES:
         if path.is_dir():
             raise InvalidFile(
@@ -48,8 +34,8 @@ def open_local(reader: Reader, source: str) -> Article:
 
 def article_id(reader: Reader, source: str, progress: Progress) -> str:
     """The id to look up. A link or a saved page is cached first."""
-    if _path(source):
-        return open_local(reader, source).article_id
+    if imported := open_file(reader, source):
+        return imported.article_id
     return reader.ingest(source, progress=progress).article_id if "/" in source or find_links(source) else source
 
 
