@@ -4,15 +4,15 @@ import gzip
 import io
 import statistics
 import sys
+import time
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from markitdown import MarkItDown
 from selectolax.lexbor import LexborHTMLParser
 from wechat_article_parser.parser import _parse_html
 
-from benchmarks.measuring import medians, show
+from benchmarks.measuring import show
 from wechat_article_reader import ReaderError, to_markdown
 from wechat_article_reader.core.wechat.page.extraction import read_page
 
@@ -23,12 +23,23 @@ def current_pages(folder):
         page = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         if b"window.cgiDataNew = {" in page:
             with suppress(ReaderError):
-                yield read_page(page).kind, page
+                yield read_page(page).metadata.kind, page
 
 
 def parse_with_rival(page):
     """Its public function only fetches, so this calls the step after that."""
     _parse_html("https://mp.weixin.qq.com/s/x", page.decode())
+
+
+def processor_times(page, converters, rounds=7):
+    """The median milliseconds of each, after one round of warming up. They take turns, so noise slows all alike."""
+    times = [[] for _ in converters]
+    for _ in range(rounds + 1):
+        for convert, taken in zip(converters, times, strict=True):
+            started = time.process_time()
+            convert(page)
+            taken.append((time.process_time() - started) * 1000)
+    return [statistics.median(taken[1:]) for taken in times]
 
 
 def main(folder):
@@ -39,7 +50,7 @@ def main(folder):
         "one lexbor parse": LexborHTMLParser,
     }
     rows = [
-        (kind, medians(*(partial(convert, page) for convert in (to_markdown, *others.values())), rounds=7))
+        (kind, processor_times(page, (to_markdown, *others.values())))
         for kind, page in current_pages(folder)
     ]
     for label, chosen in (("articles", [row for row in rows if row[0] == "article"]), ("pages of all kinds", rows)):

@@ -10,7 +10,7 @@ from ..domain.results import ImageRef
 from ..domain.text import shortened, word_count
 from .inline import remote, stand_in
 from .markdown import markdown_of
-from .splitting import MAX_BLOCK_CHARS, Splitter
+from .splitting import MAX_BLOCK_CHARS, Splitter, both_ways
 
 VERSION = 2
 """Rises whenever the same stored article would give other blocks."""
@@ -64,10 +64,12 @@ class Projection:
     def _add(self, index: int, node: Node) -> None:
         text = plain(node)
         images = [run.image for run in runs_in([node]) if run.image] if IMAGE_SLOT in text else []
-        parts = [(0, len(text), *_both(node, bool(images)))]
-        if max(map(len, parts[0][2:])) > MAX_BLOCK_CHARS and text:
+        whole = both_ways(node, has_images=bool(images)) if len(text) <= MAX_BLOCK_CHARS else None
+        if whole and (max(map(len, whole)) <= MAX_BLOCK_CHARS or not text):
+            parts = [(0, len(text), *whole)]
+        else:
             splitter = self._splitters[index] = Splitter(node)
-            parts = [(a, b, *_both(splitter.part(a, b), bool(images))) for a, b in splitter.ranges()]
+            parts = [(a, b, *both_ways(splitter.part(a, b), has_images=bool(images))) for a, b in splitter.ranges()]
         labels = sum(word_count(run.text) for run in runs_in([node]) if run.marks & LABEL) if "【" in text else 0
         remaining = iter(images)
         for start, end, with_images, without_images in parts:
@@ -83,8 +85,3 @@ class Projection:
 
 def reading_revision(revision: str) -> str:
     return f"rp{VERSION}:{revision}"
-
-
-def _both(node: Node, has_images: bool) -> tuple[str, str]:
-    with_images = markdown_of(node, remote)
-    return with_images, markdown_of(node, None) if has_images else with_images

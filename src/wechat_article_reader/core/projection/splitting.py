@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from ..domain.document import Cell, Container, List, Node, Row, Rule, Table, Text, Verbatim, plain
+from ..domain.document import IMAGE_SLOT, Cell, Container, List, Node, Row, Rule, Table, Text, Verbatim, plain
 from .inline import remote
 from .markdown import markdown_of
 
@@ -17,10 +17,17 @@ MAX_REPEATED_HEADER_CHARS = 600
 _CUTS = [re.compile(pattern) for pattern in ("\n", r"[。！？；…][”’」』）]*|[.!?;] ", r"[，、,\s]")]
 
 
+def both_ways(node: Node, *, has_images: bool) -> tuple[str, str]:
+    """Its Markdown with images and without."""
+    with_images = markdown_of(node, remote)
+    return with_images, markdown_of(node, None) if has_images else with_images
+
+
 class Splitter:
     def __init__(self, node: Node) -> None:
         self._node = node
         self._text = plain(node)
+        self._has_images = IMAGE_SLOT in self._text
         self._starts: dict[int, list[int]] = {}
         self._headers: dict[int, Row] = {}
 
@@ -39,7 +46,7 @@ class Splitter:
 
     def _size(self, start: int, end: int) -> int:
         part = self.part(start, end)
-        return max(len(markdown_of(part, remote)), len(markdown_of(part, None)))
+        return max(map(len, both_ways(part, has_images=self._has_images)))
 
     def _cut(self, start: int, limit: int) -> int:
         if limit >= len(self._text):
