@@ -41,6 +41,17 @@ def test_an_article_too_long_to_summarise_says_so_before_sending(page, show):
     expect(page.locator("#summary button")).to_have_count(0)
 
 
+def test_a_tab_that_is_out_of_date_downloads_what_it_shows_and_sends_nothing(page, show, reader, wechat, download):
+    show("初稿")
+    reader.import_page(article("二稿"))
+    assert "初稿" in download("Download")[1].decode()
+    page.get_by_role("button", name="Summarise", exact=True).click()
+    page.get_by_role("button", name="Send and summarise").click()
+    expect(page.locator("article")).to_have_text("二稿")
+    expect(page.get_by_role("status")).to_contain_text("The author has changed")
+    assert wechat.requests == []
+
+
 def test_code_and_the_markdown_are_copied(page, show):
     show("初稿<pre data-lang=python>print(1)</pre>")
     for name, expected in (("Copy", "print(1)\n"), ("Copy Markdown", "```\n")):

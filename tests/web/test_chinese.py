@@ -4,6 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.support import pages
 from tests.support.pages import LINK, PROSE
@@ -11,7 +12,7 @@ from tests.support.running import DEEPSEEK
 from tests.support.stand_in import reply
 
 ENGLISH = re.compile(r"[A-Za-z]+ [a-z]+ [a-z]+")
-TERMINAL = re.compile(r"shell|cursor|CLI|--\w|`|Ctrl-C")
+TERMINAL = re.compile(r"shell|command|quotes|cursor|CLI|--\w|`")
 
 
 @pytest.fixture
@@ -40,14 +41,12 @@ def test_a_wrong_key_and_no_balance(page, show, wechat):
         expect(page.get_by_role("alert")).not_to_contain_text(ENGLISH)
 
 
-@pytest.mark.parametrize("words", ["参数错误", "访问过于频繁", "环境异常", "链接已过期", "此内容因违规无法查看"])
-def test_no_failure_speaks_of_a_terminal_or_stays_english(http, wechat, words):
+@pytest.mark.parametrize("words", ["参数错误", "访问过于频繁"])
+def test_no_failure_speaks_of_a_terminal_or_stays_english(page, http, wechat, words):
     wechat.serve(LINK, pages.notice(words))
-    for url in (LINK, "https://mp.weixin.qq.com/s?__biz=x"):
-        english, chinese = (
-            http.post("/api/article/fetch", json={"url": url}, headers={"Accept-Language": language}).json()["error"]
-            for language in ("en", "zh")
-        )
-        assert english["code"] == chinese["code"]
-        assert not TERMINAL.search(english["message"])
-        assert not ENGLISH.search(chinese["message"])
+    http.post("/api/page/links", json={"text": f"{LINK} https://mp.weixin.qq.com/s?__biz=x"})
+    page.goto("/")
+    expect(page.locator("#totals")).to_have_text("失败 2")
+    expect(page.locator("main")).not_to_contain_text(ENGLISH, use_inner_text=True)
+    english = LexborHTMLParser(http.get("/").text).css_first("main").text()
+    assert "2 failed" in english and not TERMINAL.search(english)

@@ -60,7 +60,7 @@ def test_a_selection_becomes_a_book_oldest_first(page, reader, download):
 
 
 @pytest.mark.parametrize("leave", [False, True])
-def test_a_long_export_shows_progress_and_is_cancelled_or_waits_in_the_queue(page, show, wechat, leave):
+def test_a_long_export_shows_progress_and_is_cancelled_or_waits_in_the_queue(page, show, wechat, http, leave):
     wechat.serve(image_url("a"), picture())
     wechat.serve(image_url("b"), stall)
     show(p(PROSE) + img("a") + img("b"))
@@ -72,7 +72,8 @@ def test_a_long_export_shows_progress_and_is_cancelled_or_waits_in_the_queue(pag
         wechat.closing.set()
         with page.expect_download() as started:
             page.get_by_role("link", name="Save the file").click()
-        assert picture() in parts(started.value.path().read_bytes()).values()
+        assert picture() in parts(data := started.value.path().read_bytes()).values()
+        assert http.get(started.value.url).content == data  # as a download manager asks again
     else:
         page.get_by_role("status").get_by_role("button", name="Cancel").click()
         expect(page.get_by_role("button", name="Download")).not_to_have_attribute("aria-busy", "true")

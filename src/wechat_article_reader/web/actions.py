@@ -1,9 +1,5 @@
 """The routes that only the page's own scripts call. Like all under `/api/`, they are closed to other sites."""
 
-import os
-from functools import partial
-
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -36,15 +32,11 @@ def _album(reader: Reader, url: str) -> Response:
 
 
 def _exported_file(queue: Queue, job: int) -> Response:
-    """The file is handed over once, and its job then leaves the queue."""
-    if not ((found := queue.find(job)) and (file := found.file)):
+    if not ((found := queue.find(job)) and found.file):
         raise HTTPException(404)
-    found.file = None
-    queue.order("dismiss", job)
-    headers = attachment(found.label) | {"Content-Length": str(file.seek(0, os.SEEK_END))}
-    file.seek(0)
-    chunks = iter(partial(file.read, 2**20), b"")
-    return StreamingResponse(chunks, 200, headers, "application/octet-stream", BackgroundTask(file.close))
+    found.state = "saved"
+    headers = attachment(found.label) | {"Content-Length": str(found.file.size)}
+    return StreamingResponse(found.file.chunks(), 200, headers, "application/octet-stream")
 
 
 ROUTES = [

@@ -110,7 +110,6 @@ class Choice(BaseModel):
     selection: dict[str, str] = {}
     article_id: str = ""
     revision: str | None = None
-    expected_revision: str | None = None
 
 
 class SummarySettings(BaseModel):

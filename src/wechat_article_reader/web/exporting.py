@@ -9,7 +9,7 @@ from ..core.domain.messages import chain, tr, tr_n
 from ..core.domain.results import Download, Streamed
 from ..core.reader import Reader
 from .arguments import Choice
-from .jobs import Job
+from .jobs import Job, MadeFile
 from .queue import Queue
 
 _NAMED_TITLES = 10
@@ -25,11 +25,12 @@ def _export(reader: Reader, choice: Choice, job: Job) -> None:
         with ExitStack() as unless_finished:
             file = unless_finished.enter_context(tempfile.TemporaryFile())
             made = (_write_selection if choice.selection else _write_one)(reader, choice, file, job)
+            job.file = MadeFile(file)
             unless_finished.pop_all()
     except OSError as error:
         raise ExportFailed(tr("The file cannot be made: {cause}.", cause=error.strerror)) from error
     job.missing = made.missing if isinstance(made, Streamed) else []
-    job.label, job.file, job.incomplete = made.name, file, bool(job.missing or made.images_failed)
+    job.label, job.incomplete = made.name, bool(job.missing or made.images_failed)
     missing = [choice.selection[article_id] for article_id in job.missing]
     job.finish(chain(tr("“{name}” is ready.", name=made.name), _on_images(choice, made), _on_missing(missing)))
 
@@ -40,7 +41,6 @@ def _write_one(reader: Reader, choice: Choice, file: BinaryIO, job: Job) -> Down
     made = reader.download(
         choice.article_id,
         revision=choice.revision,
-        expected_revision=choice.expected_revision,
         summary=summary,
         progress=job.progress,
         **_switches(choice.format, choice.images if has_images else "none"),  # no ZIP around a lone file

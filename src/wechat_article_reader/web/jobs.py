@@ -1,17 +1,20 @@
 """One piece of the server's work: a link to fetch, a file that was dropped, or an export."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
+from threading import Lock
 from typing import Any, BinaryIO, Literal
 
 from ..core.domain.errors import NotAttempted, RateLimited, ReaderError, VerificationRequired
 from ..core.domain.messages import chain, tr
 from ..core.domain.results import Article
 
-State = Literal["waiting", "running", "done", "failed", "cancelled"]
+State = Literal["waiting", "running", "done", "failed", "cancelled", "saved"]
+"""`saved` is an export that the browser has taken. It is no longer shown."""
 
 ARRIVALS = {
     "new": tr("Added to the library."),
@@ -19,11 +22,30 @@ ARRIVALS = {
     "unchanged": tr("Already in the library, and unchanged."),
     "cached": tr("Already in the library."),
 }
+_CHUNK_BYTES = 2**20
 _REFUSALS = (VerificationRequired.code, RateLimited.code, NotAttempted.code)
 
 
 class _Cancelled(Exception):
     """Raised through the progress callback, which is how work in the core is stopped."""
+
+
+class MadeFile:
+    """A finished export in a temporary file. A download manager reads it again, or twice at once."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self._lock = file, Lock()
+        self.size = file.seek(0, os.SEEK_END)
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def chunks(self) -> Iterator[bytes]:
+        for start in range(0, self.size, _CHUNK_BYTES):
+            with self._lock:
+                self._file.seek(start)
+                chunk = self._file.read(_CHUNK_BYTES)
+            yield chunk
 
 
 @dataclass(eq=False)
@@ -37,8 +59,7 @@ class Job:
     code: str = ""
     article_id: str | None = None
     status: str = ""
-    file: BinaryIO | None = None
-    """A finished export. It is a temporary file, which goes when the job does."""
+    file: MadeFile | None = None
     missing: list[str] = field(default_factory=list)
     incomplete: bool = False
     id: int = field(default_factory=count(1).__next__)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from threading import RLock, Thread
 
 from ..core.domain.errors import InvalidUrl, NotAnArticle
-from ..core.domain.link import album_link, parse_link, without_secrets
+from ..core.domain.link import album_link, link_or_none, without_secrets
 from ..core.domain.messages import tr, tr_n
 from ..core.domain.results import Album
 from ..core.ingest.batch import Batch, links_in, other_links_in
@@ -36,7 +36,7 @@ class Queue:
         self._lock = RLock()
         self._threads: list[Thread] = []
         self._fetching = False
-        self._library = ""
+        self._library, self._total = "", 0
 
     def add_links(self, text: str) -> dict[str, str]:
         if not (links := links_in(text)):
@@ -72,6 +72,7 @@ class Queue:
                 work(job)
 
         with self._lock:
+            self._drop({each for each in self._jobs if each.state == "saved"})
             self._jobs.append(job)
             self._spawn(run)
         return job
@@ -100,9 +101,9 @@ class Queue:
         library = " ".join([str(newest.total), *(each.article_id + each.fetched_at for each in newest.items)])
         with self._lock:
             if library != self._library:
-                self._settle()
-            self._library = library
-            jobs = sorted(self._jobs, key=lambda job: job.state != "failed")
+                self._settle(grown=newest.total > self._total)
+            self._library, self._total = library, newest.total
+            jobs = sorted((job for job in self._jobs if job.state != "saved"), key=lambda job: job.state != "failed")
         arrived = [(job.article_id, job.label) for job in jobs if job.article_id]
         return QueueView(jobs, Counter(job.state for job in jobs), arrived, library)
 
@@ -110,7 +111,6 @@ class Queue:
         self.order("cancel", None)
         for thread in self._threads:
             thread.join(_CLOSING_SECONDS)
-        self.order("dismiss", None)
 
     def _enqueue(self, jobs: list[Job], instead_of: Job | None = None) -> None:
         """A link that is still to be fetched is not added again. One that has ended gives way to its new job."""
@@ -124,15 +124,14 @@ class Queue:
             self._drop({instead_of} if instead_of else set())
             self._wake()
 
-    def _settle(self) -> None:
+    def _settle(self, *, grown: bool) -> None:
         """Clear the failures whose article has arrived in another way, and the rows of articles that were deleted."""
         cached = self.reader.cached_id
         self._drop({job for job in self._jobs if job.can_retry and job.url and cached(job.url)})
-        self._drop({job for job in self._jobs if job.article_id and not cached(job.article_id)})
+        if not grown:  # or a long album would be looked up again after each of its articles
+            self._drop({job for job in self._jobs if job.article_id and not cached(job.article_id)})
 
     def _drop(self, jobs: set[Job]) -> None:
-        for file in [job.file for job in jobs if job.file]:
-            file.close()
         self._jobs = [job for job in self._jobs if job not in jobs]
 
     def _wake(self) -> None:
@@ -171,7 +170,7 @@ class Queue:
 
 
 def _job_for(written: str, title: str = "") -> Job:
-    job = Job(title or without_secrets(written))
-    with job.attempt():
-        job.url = (album_link(written) or parse_link(written)).url
-    return job
+    if link := album_link(written) or link_or_none(written):
+        return Job(title or link.url, link.url)
+    cause = tr("This is not the whole link of an article or an album. Copy it again in WeChat.")
+    return Job(without_secrets(written), state="failed", message=cause, code=InvalidUrl.code)

@@ -7,9 +7,10 @@ import { jump, returnToPlace } from "./place.js";
 
 const main = byId("article");
 const { id: article_id, revision, url, arrival } = main.dataset;
-const thisRevision = { article_id, [main.dataset.current === "true" ? "expected_revision" : "revision"]: revision };
+const thisRevision = { article_id, revision };
 const beside = matchMedia("(min-width: 1200px)");
 const onPress = (selector, work) => on("click", selector, (button) => act(button, () => work(button)));
+const openChanged = (id) => location.assign(`/articles/${id}?arrived=changed`);
 const showAgain = async (...ids) => update(await parsed(await request(location.href)), ...ids);
 
 async function copy(text) {
@@ -54,10 +55,15 @@ onPress("#refresh", async () => {
   // Either way the mark on an article that is gone may have come or left.
   const article = await (await post("/api/article/fetch", { url, refresh: true }).finally(() => showAgain("notes"))).json();
   if (article.revision === revision) return words.unchanged;
-  location.assign(`/articles/${article.article_id}?arrived=changed`);
+  openChanged(article.article_id);
 });
 onPress("#send", async () => {
-  await post("/api/article/summarize", thisRevision);
+  try {
+    await post("/api/article/summarize", { article_id, expected_revision: revision });
+  } catch (error) {
+    if (error.code === "reading_changed") return openChanged(article_id); // refreshed in another tab
+    throw error;
+  }
   await showAgain("summary", "with-summary");
   byId("summarise").remove();
   byId("summary").focus({ preventScroll: true });

@@ -107,6 +107,7 @@ addEventListener("click", (event) => {
   event.stopPropagation();
 }, { capture: true });
 addEventListener("keydown", ({ key }) => key === "Escape" && announce(""));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // the browser kept it as it was
 on("click", "#status > *", (shown) => shown.remove());
 on("click", "[data-close]", (button) => button.closest("dialog").close());
 on("click", ".bookmarklet", (_, event) => {

@@ -34,6 +34,7 @@ async function download(wanted, onEnd) {
 
 /** Ask how to download `subject`, which names the articles. The last choice is offered again. */
 export function chooseDownload(button, subject, onEnd) {
+  if (button.getAttribute("aria-busy")) return;
   const last = JSON.parse(localStorage.getItem("download")) ?? {};
   for (const radios of [format, images]) radios.value = last[radios[0].name];
   offerWhatFits();

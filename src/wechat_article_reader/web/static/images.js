@@ -48,7 +48,11 @@ export function setUpImages(toggle) {
   for (const image of main.querySelectorAll("img[data-src]")) {
     const holder = image.closest("p");
     if (holder && !holder.textContent.trim()) holder.classList.add("picture");
-    image.addEventListener("load", () => image.classList.add("loaded"));
+    image.addEventListener("load", () => {
+      image.classList.add("loaded");
+      // Until it is cached, its size is the one that the article states, which may be wrong.
+      if (!("cached" in image.dataset)) Object.assign(image, { width: image.naturalWidth, height: image.naturalHeight });
+    });
     image.addEventListener("error", () => fail(image));
     nearby.observe(image);
   }

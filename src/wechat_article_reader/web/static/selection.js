@@ -44,5 +44,4 @@ on("click", "#export", (button) => {
   chooseDownload(button, { selection: Object.fromEntries(load()) }, (job) => select(job.missing.map((id) => [id]), false));
 });
 addEventListener("click", ({ target }) => target.closest("#selection details") || (byId("selected").parentNode.open = false));
-addEventListener("pageshow", showSelection);
 showSelection();
