@@ -54,7 +54,7 @@ def test_a_selection_becomes_a_book_oldest_first(page, reader, download):
     page.goto("/")
     page.get_by_label("Select this page").check()
     name, data = download("Export", "One book", title="夜雨集")
-    contents = next(text for part, text in parts(data).items() if part.endswith("nav.xhtml")).decode()
+    contents = next(text for text in parts(data).values() if b'epub:type="toc"' in text).decode()
     assert name == "夜雨集.epub"
     assert contents.index("第1回") < contents.index("第2回") < contents.index("第3回")
 

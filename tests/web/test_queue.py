@@ -89,6 +89,14 @@ def test_an_album_link_stands_for_its_articles(page, wechat):
     expect(page.locator("#selected")).to_have_text("3 selected")
 
 
+def test_an_albums_saved_page_stands_for_its_articles(page, wechat):
+    serve_album(wechat, [listed(1)])
+    serve_articles(wechat, {1: article(title="第 1 回")})
+    page.goto("/")
+    page.locator("#files").set_input_files(saved(f"<!-- saved from url=(0099){ALBUM} --><html></html>".encode()))
+    expect(page.locator("#jobs a")).to_have_text(["第 1 回"])
+
+
 def test_a_complete_page_dropped_with_its_folder_brings_its_pictures(page, reader, wechat, tmp_path):
     folder = tmp_path / "旧名_files"
     folder.mkdir()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.support.pages import PROSE, completion
 from tests.support.running import DEEPSEEK, PREFIX
 from wechat_article_reader.settings import load_settings, settings_file, user_settings_file
+from wechat_article_reader.web.app import create_app
 
 FORM = {"base_url": "https://api.deepseek.com", "model": "deepseek-flash"}
 OTHER = "https://api.deepseek.com/v2"
@@ -99,3 +100,13 @@ def test_a_file_in_the_working_folder_is_named_and_left_alone(http):
     assert save(http, api_key="sk-new").status_code == 200
     assert "instead of yours" in http.get("/settings").text
     assert Path(".env").read_text(encoding="utf-8") == ""
+    Path(".env").unlink()
+    assert at_next_start()[0] == "sk-new"
+
+
+def test_a_named_file_is_the_one_that_is_written(reader):
+    Path("mine.env").write_text("", encoding="utf-8")
+    settings = create_app(reader, "mine.env").state.settings
+    settings.save(api_key="sk-new", forget_key=False, **FORM)
+    assert load_settings(Path("mine.env")).deepseek.api_key.get_secret_value() == "sk-new"
+    assert settings.warnings() == []

@@ -1,5 +1,6 @@
 """Download the images that a tab is about to show, without keeping any of its requests waiting."""
 
+import time
 from concurrent.futures import Future, wait
 from threading import Lock, Thread
 
@@ -7,6 +8,8 @@ from ..core.domain.errors import ReaderError
 from ..core.reader import Reader
 
 AT_ONCE = 6
+# An outcome that no tab has collected by then is forgotten, so that a later visit tries again.
+_KEPT_SECONDS = 10
 _MOMENT_SECONDS = 0.1
 
 
@@ -24,7 +27,7 @@ class ImageLoader:
                 if key not in self._loads:
                     self._loads[key] = Future()
                     # Not a pool, whose threads would hold up the end of the program while a host hangs.
-                    Thread(target=self._load, args=(self._loads[key], *key), daemon=True).start()
+                    Thread(target=self._load, args=(self._loads[key], key), daemon=True).start()
             loads = {self._loads[key]: key for key in keys}
         ended = wait(loads, _MOMENT_SECONDS).done
         with self._lock:
@@ -32,7 +35,8 @@ class ImageLoader:
                 self._loads.pop(loads[load], None)
         return {loads[load][2]: load.result() for load in ended}
 
-    def _load(self, load: Future[str], article_id: str, revision: str, image_id: str) -> None:
+    def _load(self, load: Future[str], key: tuple[str, str, str]) -> None:
+        article_id, revision, image_id = key
         cause = ""  # after a bug too, which the request for the image itself then brings to light
         try:
             self._reader.image_file(article_id, image_id, revision=revision)
@@ -40,3 +44,7 @@ class ImageLoader:
             cause = error.message
         finally:
             load.set_result(cause)
+        time.sleep(_KEPT_SECONDS)
+        with self._lock:
+            if self._loads.get(key) is load:
+                del self._loads[key]

@@ -56,10 +56,11 @@ class SummarySettings:
             if any(getattr(new, name) != getattr(old, name) for name in self.locked()):
                 raise InvalidArgument(_fixed_by_environment())
             values = {"MODEL": new.model}
-            if entered or forget_key or not held:  # a key and its address are only ever written together
-                values |= {"API_KEY": form["api_key"], "BASE_URL": new.base_url}
-            elif new.base_url != old.base_url:
+            moved = new.base_url != old.base_url
+            if moved and held and not (entered or forget_key):
                 raise InvalidArgument(tr("The address has changed, so enter the key again. Nothing was saved."))
+            if moved or entered or forget_key:  # a key and its address are only ever written together
+                values |= {"API_KEY": form["api_key"], "BASE_URL": new.base_url}
             save_settings(self.path, {f"{PREFIX}DEEPSEEK__{name}": value for name, value in values.items()})
             use_summary_settings(self._reader, new)
             self._applied = new

@@ -37,7 +37,7 @@ export function returnToPlace() {
   history.scrollRestoration = "manual";
   history.replaceState(history.state, "", location.pathname + location.search);
   linked ? linked.scrollIntoView() : go(JSON.parse(localStorage.getItem(key)));
-  addEventListener("popstate", ({ state }) => go(state));
+  addEventListener("popstate", ({ state }) => location.hash || go(state));
   addEventListener("pagehide", remember);
   addEventListener("scroll", () => {
     clearTimeout(timer);

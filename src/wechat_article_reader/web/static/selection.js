@@ -28,8 +28,8 @@ on("change", "#all", (box) => select(rows().map(entry), box.checked));
 on("click", "#clear", () => select(load(), false));
 on("click", "#select-arrived", (button) => select(JSON.parse(button.dataset.articles)));
 on("click", "#every", (button) => act(button, async () => {
-  const { filter, total } = byId("library").dataset;
-  const { items } = await (await request(`/api/articles?${new URLSearchParams({ filter, limit: total })}`)).json();
+  const query = new URLSearchParams({ filter: byId("library").dataset.filter, limit: 2 ** 31 });
+  const { items } = await (await request(`/api/articles?${query}`)).json();
   select(items.map((item) => [item.article_id, item.title]));
 }));
 on("click", "#selected", () => {
