@@ -83,6 +83,8 @@ def run(arguments: list[str]) -> None:
     option, rest = _settings_file_apart(arguments)
     LANGUAGE.set(chosen_language(option[-1].removeprefix("--env-file=") if option else None))
     given = option + rest if option else None  # given none, Typer also expands `*.html` on Windows
+    if rest and rest[0] in _COMMANDS:  # Typer would otherwise build the options of all the others too
+        app.registered_commands = [each for each in app.registered_commands if each.name == rest[0]]
     if LANGUAGE.get() == "en":
         return app(args=given, prog_name=PROGRAM)  # type: ignore[no-any-return]
     translate_help(program := typer.main.get_command(app))
