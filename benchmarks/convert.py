@@ -49,10 +49,7 @@ def main(folder):
         "wechat-article-parser": parse_with_rival,
         "one lexbor parse": LexborHTMLParser,
     }
-    rows = [
-        (kind, processor_times(page, (to_markdown, *others.values())))
-        for kind, page in current_pages(folder)
-    ]
+    rows = [(kind, processor_times(page, (to_markdown, *others.values()))) for kind, page in current_pages(folder)]
     for label, chosen in (("articles", [row for row in rows if row[0] == "article"]), ("pages of all kinds", rows)):
         print(f"The median of {len(chosen)} {label}")
         ours, *theirs = map(statistics.median, zip(*(times for _, times in chosen), strict=True))

@@ -171,6 +171,13 @@ def test_a_fetched_body_is_converted_once(wechat, monkeypatch):
     assert len(converted) == 2
 
 
+def test_an_old_saved_page_of_a_much_edited_article_is_still_its_old_revision(reader):
+    versions = [article(f"<b>{'原价九十九元包邮'[:count]}</b>{'原价九十九元包邮'[count:]}") for count in range(1, 9)]
+    names = [reader.import_page(page).revision for page in versions]
+    again = reader.import_page(versions[1])
+    assert (again.revision, len(again.revisions), len(set(names))) == (names[1], 8, 8)
+
+
 def test_a_filter_ignores_case_and_full_width_forms(reader):
     reader.import_page(article(title="ＡＩ周刊（第1期）"))
     assert [reader.articles(filter=words).total for words in ("ai", "(第１期)", "AI月刊")] == [1, 1, 0]

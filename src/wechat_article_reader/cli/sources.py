@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..core.domain.errors import InvalidFile, ReaderError, TooLarge
@@ -13,6 +14,7 @@ from ..core.ingest.arrival import MAX_SAVED_BYTES
 from ..core.read.library import looks_like_id
 from ..core.reader import Reader
 from ..core.wechat.page.saved import PAGE_SUFFIXES, Beside, pages_among
+from .output import notice
 
 MAX_LIST_BYTES = 16 * 2**20
 
@@ -50,8 +52,7 @@ def expand_folders(sources: list[str]) -> list[str]:
     for source in sources:
         pages = []
         if folder := folder_of(source):
-            files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-            pages = [str(folder / page) for page in pages_among(file.relative_to(folder).as_posix() for file in files)]
+            pages = [str(folder / page) for page in pages_among(_files_below(folder))]
         expanded += pages or [source]
     return expanded
 
@@ -66,6 +67,16 @@ def read_list(name: str) -> str:
     if (text := from_bytes(data).best()) is None:
         raise InvalidFile(tr("{name} is not a text file. Save it as text or CSV.", name=name))
     return str(text)
+
+
+def _files_below(folder: Path) -> Iterator[str]:
+    def unreadable(error: OSError) -> None:
+        notice(tr("{path} was passed over: {reason}.", path=error.filename, reason=error.strerror))
+
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+            notice(tr("{path} was passed over: {reason}.", path=link, reason=tr("it is a link to another folder")))
+        yield from (Path(parent, name).relative_to(folder).as_posix() for name in names)
 
 
 def _beside(page: Path) -> Beside:

@@ -14,6 +14,8 @@ from .copies import dates_agree, is_poorer, merged, same_version
 
 Convert = Callable[[Snapshot], Content]
 _SHORT_LINK_RANK = 3
+# Comparing means converting. An older revision than these is compared only if it has the page's source or name.
+_ALWAYS_COMPARED = 4
 
 
 def decide(arrival: Arrival, known: Known, convert: Convert, *, live: bool) -> Filing:
@@ -73,8 +75,12 @@ def _revision(
     page = arrival.content.snapshot
     if not stored:
         return "new", arrival.label, page
-    for revision in stored:
-        content = convert(snapshot := revision.snapshot())
+    for age, revision in enumerate(stored):
+        snapshot = revision.snapshot()
+        has_its_source = (snapshot.html, snapshot.text, snapshot.pictures) == (page.html, page.text, page.pictures)
+        if age >= _ALWAYS_COMPARED and revision.name != arrival.label and not has_its_source:
+            continue
+        content = convert(snapshot)
         is_current = revision is stored[0]
         if same_version(arrival.content, content) or (is_current and is_poorer(arrival.content, content, live=live)):
             stated = (page.metadata, snapshot.metadata) if live else (snapshot.metadata, page.metadata)
