@@ -73,7 +73,7 @@ def _content(root: LexborNode, style: Style, *, without_column: bool) -> _Conten
                 text.append("\n")
         elif (content := node.text_content) is not None:
             # In `<p>a</p>\n<p>b</p>` the line end is only the file's own layout.
-            if content.strip(" \t\r\n") or not _beside_line(node, code_is_line):
+            if content.strip(" \t\r\n") or not ((style.row and "\n" in content) or _beside_line(node, code_is_line)):
                 text.append(content)
         elif (tag := node.tag or "") in ("br", "hr"):
             text.append("\n")
@@ -86,10 +86,13 @@ def _content(root: LexborNode, style: Style, *, without_column: bool) -> _Conten
         elif tag not in NO_CONTENT:
             attributes = node.attributes
             inner = style.child(tag, attributes.get("style"))
-            if inner.gone or "hidden" in attributes or is_named_gutter(node, attributes.get("class") or ""):
+            may_count = without_column and inner.column and node.next and not _mid_line(text)
+            if inner.gone or "hidden" in attributes:
                 pass
-            elif without_column and inner.column and node.next and not _mid_line(text) and (found := numbers_in(node)):
+            elif may_count and (found := numbers_in(node)):
                 column += found
+            elif is_named_gutter(node, attributes.get("class") or ""):
+                pass
             elif tex := formula_source(node, attributes, block=False)[0]:
                 text.append(f"${tex}$")
             else:

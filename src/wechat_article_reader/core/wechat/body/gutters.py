@@ -31,7 +31,9 @@ def numbers_in(node: LexborNode, depth: int = _MAX_DEPTH) -> list[int] | None:
         if (found := numbers_in(child, depth - 1)) is None:
             return None
         numbers += found
-    return numbers
+    # GitHub draws the number with CSS: `<td data-line-number="7"></td>`.
+    drawn = node.is_element_node and not numbers and _NUMBER.fullmatch(node.attributes.get("data-line-number") or "")
+    return [int(drawn[0].rstrip("."))] if drawn else numbers
 
 
 def count_lines(numbers: list[int], lines: int) -> bool:
@@ -59,7 +61,7 @@ def _has_fixed_width(node: LexborNode | None, style: Style) -> bool:
         if node is None:
             break
         style = _style_of(node, style)
-        if style.fixed_width or node.tag == "pre" or (node.tag == "code" and node.parent and node.parent.tag == "td"):
+        if style.fixed_width or node.tag in ("pre", "code"):
             return True
         node = next(node.iter(), None)
     return False

@@ -16,6 +16,8 @@ _CODE_SIGN = re.compile(r"[=(){}\[\];<>$_\\#|]|^[ \t]+\S|^[a-z][\w.-]*+(?::| \S)
 # A statement or a comment, in which any amount of Chinese may stand: `print("今天浇水")`.
 _STATEMENT = re.compile(r"[=;{}]|[A-Za-z]\(|^(?:#|//) ")
 _SENTENCE = re.compile(r"\W?[A-Z][^=_{}<>\\]{20,}[.!?][\"”’]?")
+# Word sets the Chinese of a comment or a string in another font.
+_OPENS_WORDS = re.compile(r"""#|//|/\*|["']""")
 _FILE_LAYOUT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
 
 
@@ -45,13 +47,15 @@ class Listing:
 def typed_line(pieces: Sequence[Piece]) -> str | None:
     """The line with its indentation, if it could be code. Code is not centred, and a fence could not hold a link."""
     texts = []
+    any_font = False
     for piece in pieces:
         if isinstance(piece, Run):
             return None
         text, style = piece
-        plain = style.fixed_width and not (style.centred or style.heading or style.link or style.marks & CODE)
-        if not plain and text.strip():
+        refused = style.centred or style.heading or style.link or style.marks & CODE
+        if (refused or not (style.fixed_width or any_font)) and text.strip():
             return None
+        any_font = any_font or _OPENS_WORDS.search(text) is not None
         texts.append(text)
     return " ".join(filter(None, _FILE_LAYOUT.split("".join(texts))))
 

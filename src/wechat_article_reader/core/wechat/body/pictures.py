@@ -19,6 +19,8 @@ MIN_POSTER_SIDE = 100
 MAX_INLINE_WIDTH = 300
 # A box that has shown no words after this many elements and texts is taken to have none.
 _MAX_SEARCHED_NODES = 100
+# A `data:` address this short is a clear pixel that holds a place.
+_MAX_SPACER_CHARS = 1_000
 LAZY_BACKGROUND = "data-lazy-bgimg"
 """Where WeChat's script keeps a background's address, while the style holds a picture of one pixel."""
 
@@ -42,13 +44,18 @@ def picture_run(attributes: Attributes, link: str | None) -> Run | None:
         return Run(alt if alt not in ("", "图片") else _emoji_text(url), link=link)
     alt = "" if _GENERIC_ALT.fullmatch(alt) else alt
     if url is None or len(url) > MAX_ADDRESS_CHARS:
-        # The file lies beside a saved page, or inside it: say that a picture stood here.
-        real = url or any(len(source) > 1_000 if source.startswith("data:") else source for source in sources)
-        return Run(f"【图片】{alt}", LABEL, link) if real else None
+        return Run(f"【图片】{alt}", LABEL, link) if url or _stood_here(sources, attributes) else None
     width = pixels(attributes.get("data-w"))
     ratio = re.fullmatch(r"[0-9]{1,3}(?:\.[0-9]+)?", attributes.get("data-ratio") or "")
     height = round(width * float(ratio[0])) if width and ratio else None
     return Run(IMAGE_SLOT, 0, link, Image(url, shortened(alt, MAX_ALT_CHARS), width=width, height=height))
+
+
+def _stood_here(sources: list[str], attributes: Attributes) -> bool:
+    """Its file lies beside a saved page or inside it, or SingleFile could not get it: `<img data-w=9 src="data:,">`."""
+    if "data:," in sources and "data-w" in attributes:
+        return True
+    return any(len(source) > _MAX_SPACER_CHARS if source.startswith("data:") else source for source in sources)
 
 
 def fits_in_line(attributes: Attributes) -> bool:

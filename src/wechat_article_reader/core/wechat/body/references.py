@@ -20,6 +20,9 @@ _LIST_TITLE = re.compile(
 )
 # Chinese belongs to an address only after `/` or `=`, as in `https://e.com/wiki/节气`.
 _ADDRESS = re.compile(r"(?:https?://|mailto:)(?:[!#-;=?-\[\]_a-z~]|(?<=[/=#_-])\w+)+", re.IGNORECASE)
+# With a style of its own, it is known to end where that does.
+_WHOLE_ADDRESS = re.compile(r"https?://[^\s，。；：（）]+")
+_NAME = re.compile(r"[a-z0-9_]{3,}")
 # What may stand before an address that has a line of its own, as in `链接：https://e.com/`.
 _MAX_LABEL_CHARS = 8
 
@@ -32,23 +35,28 @@ class _Line(NamedTuple):
     """The number of the list item that it opens."""
 
 
+class _Source(NamedTuple):
+    number: int
+    address: str | None
+    words: frozenset[str]
+
+
 def link_references(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
     """No word changes. A marker takes the next source of its number, since each section may have a list of its own."""
     if not may_hold_marker("".join([run.text for run in runs_in(nodes)])):
         return nodes
     lines = list(_lines(nodes, None))
     sources = dict(_sources(lines))
-    if not any(address for _, address in sources.values()):
+    if not any(source.address for source in sources.values()):
         return nodes
-    addresses: dict[int, str | None] = {}
+    below: dict[int, _Source] = {}
     budget = LinkBudget()
     for place in reversed(range(len(lines))):
         runs = lines[place].runs
-        runs[:] = [part for index, run in enumerate(runs) for part in _linked(run, not index, addresses, budget)]
-        if place in sources:
-            number, address = sources[place]
-            addresses[number] = address
-            budget.allow(address or "")
+        runs[:] = [part for index, run in enumerate(runs) for part in _linked(run, not index, below, budget)]
+        if source := sources.get(place):
+            below[source.number] = source
+            budget.allow(source.address or "")
     changed = {
         key: [run for line in group for run in (Run("\n"), *line.runs)][1:]
         for key, group in groupby(lines, lambda line: id(line.node.runs))
@@ -71,8 +79,8 @@ def _lines(nodes: Iterable[Node], item: int | None) -> Iterator[_Line]:
             yield from _lines(node.children, None)
 
 
-def _sources(lines: Sequence[_Line]) -> Iterator[tuple[int, tuple[int, str | None]]]:
-    """The place of each line such as `[1] words address`, with both. Under `参考资料`, `1. words address` too."""
+def _sources(lines: Sequence[_Line]) -> Iterator[tuple[int, _Source]]:
+    """Each line such as `[1] words address`, with its place. Under `参考资料`, `1. words address` too."""
     expected = None  # the next number under such a title
     for place, line in enumerate(lines):
         if bracketed := _BRACKETED.match(line.text):
@@ -82,7 +90,8 @@ def _sources(lines: Sequence[_Line]) -> Iterator[tuple[int, tuple[int, str | Non
         else:
             expected = 1 if _LIST_TITLE.fullmatch(line.text) else expected
             continue
-        yield place, (number, _address_of(line, lines[place + 1 : place + 3]))
+        address = _address_of(line, lines[place + 1 : place + 3])
+        yield place, _Source(number, address, frozenset(_NAME.findall(f"{line.text} {address or ''}".lower())))
 
 
 def _address_of(line: _Line, following: Sequence[_Line]) -> str | None:
@@ -99,19 +108,22 @@ def _address_of(line: _Line, following: Sequence[_Line]) -> str | None:
 
 
 def _addresses(line: _Line) -> set[str]:
-    written = (link_target(without_closing_punctuation(address)) for address in _ADDRESS.findall(line.text))
+    styled = [run.text.strip() for run in line.runs if run.marks and _WHOLE_ADDRESS.fullmatch(run.text.strip())]
+    written = (link_target(without_closing_punctuation(each)) for each in styled or _ADDRESS.findall(line.text))
     return {run.link for run in line.runs if run.link} or set(filter(None, written))
 
 
-def _linked(run: Run, opens_line: bool, addresses: dict[int, str | None], budget: LinkBudget) -> list[Run]:
-    """`[1]` becomes a link as a whole, and in `[1,2]` each number does."""
+def _linked(run: Run, opens_line: bool, sources: dict[int, _Source], budget: LinkBudget) -> list[Run]:
+    """`[1]` becomes a link as a whole, and in `[1,2]` each number does. `numpy[1]` does if its source names numpy."""
     if run.link or not may_hold_marker(run.text):
         return [run]
     parts, at = [], 0
-    for marker in markers_in(run, opens_line=opens_line):
+    for marker, variable in markers_in(run, opens_line=opens_line):
         numbers = list(re.finditer("[0-9]+", marker[0]))
         for number in numbers:
-            if (address := addresses.get(int(number[0]))) and budget.pays_for(address):
+            source = sources.get(int(number[0]))
+            address = source.address if source and (not variable or variable.lower() in source.words) else None
+            if address and budget.pays_for(address):
                 start, end = (marker.start() + edge for edge in number.span()) if numbers[1:] else marker.span()
                 parts += [Run(run.text[at:start], run.marks), Run(run.text[start:end], run.marks, address)]
                 at = end

@@ -64,7 +64,9 @@ class Walk:
                 inner = style.child(tag, attributes.get("style"))
                 if tag == "a":
                     inner = self._link(attributes.get("href") or "", inner)
-                if tag == "mp-pay-preview-filter":
+                elif tag == "font" and (face := attributes.get("face")):
+                    inner = style.child(tag, f"font-family: {face}; {attributes.get('style') or ''}")
+                elif tag == "mp-pay-preview-filter":
                     self.paid_preview = True
                 ordinary = tag in _PLAIN_TAGS and not (
                     inner.pictured or inner.listing or inner.row or self._has_meaning(attributes)
@@ -72,9 +74,8 @@ class Walk:
                 if not (inner.gone or "hidden" in attributes) and (
                     ordinary or self._enter(node, tag, attributes, inner)
                 ):
-                    stack.append(
-                        (node, style, self._open(tag, attributes, inner) if inner.block or tag == "rt" else None)
-                    )
+                    close = self._open(tag, attributes, inner) if inner.block or tag == "rt" else None
+                    stack.append((node, style, close))
                     node, style = node.first_child, inner
                     continue
             node = node.next
