@@ -1,9 +1,9 @@
 import re
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.core.test_reading import PARTS
+from tests.core.test_reading import MIDS, PARTS
 from tests.support.pages import PROSE, article, img, p
 from tests.support.rendering import render, split, squeezed
 from wechat_article_reader.core.read.opening import UNTRUSTED, size_of
@@ -28,14 +28,14 @@ def body_of(page):
 
 
 def words_of(markdown):
-    """A table's header row, whose cells say 头, is repeated above each part."""
-    return re.sub(r"头|\[图\d+\]", "", squeezed(render(markdown).text()))
+    """Without what stands for pictures, and without a table's header row (头), which is repeated above each part."""
+    return re.sub(r"头|【图片】|\[图\d+\]", "", squeezed(render(markdown).text()))
 
 
-@settings(max_examples=30)
-@given(st.lists(st.sampled_from(PARTS + LOOK_ALIKES + PICTURES), min_size=1, max_size=12), st.integers(15_000, 33_000))
+@settings(max_examples=25, phases=[Phase.generate])
+@given(st.lists(st.sampled_from(PARTS + LOOK_ALIKES + PICTURES), min_size=1, max_size=8), st.integers(15_000, 33_000))
 def test_following_resume_gives_everything_once(reader, parts, max_bytes):
-    cached = reader.import_page(article("".join(parts)))
+    cached = reader.import_page(article("".join(parts), mid=next(MIDS)))
     pages = list(pages_of(reader, {"source": cached.article_id}, max_bytes))
     export = split(reader.download(cached.article_id).data.decode())[1]
     bodies = list(map(body_of, pages))

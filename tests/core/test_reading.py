@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +19,7 @@ OUTLINED = (
     + "<h2>甲方证据</h2><h3>细节</h3>"
     + p("乙")
 )
+MIDS = count(1)
 PARTS = [
     p(PROSE),
     p(PROSE * 30),
@@ -37,7 +40,7 @@ def read_all(reader, arguments):
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from(PARTS), min_size=1, max_size=12), st.integers(1_000, 20_000), st.booleans(), st.data())
 def test_following_next_read_gives_every_block_once(reader, parts, max_chars, images, data):
-    cached = reader.import_page(article("".join(parts)))
+    cached = reader.import_page(article("".join(parts), mid=next(MIDS)))
     section = data.draw(st.sampled_from([None, *reader.article(cached.article_id, toc_level=6).sections_page.items]))
     first = {"max_chars": max_chars, "include_images": images, "section_start_cursor": section and section.start_cursor}
     pages = list(read_all(reader, cached.next_read | first))
@@ -131,6 +134,13 @@ def test_a_section_is_found_without_its_emoji_or_number_or_by_a_part(reader, nam
     cached = reader.import_page(article("".join(f"<h2>{title}</h2>{p(PROSE)}" for title in TITLES)))
     assert reader.read(cached.article_id, section=name).section_title == TITLES[index]
     assert reader.read(cached.article_id, section=name, section_start_cursor=2 * index).cursor == 2 * index
+
+
+def test_a_title_leaves_its_reference_marker_out_and_is_found_either_way(reader):
+    name = reader.import_page(
+        article(f"<h2>选种指南<sup>[1]</sup></h2>{p(PROSE)}<h2>选种指南补遗</h2>{p(PROSE)}")
+    ).article_id
+    assert [reader.read(name, section=each).section_title for each in ("选种指南", "选种指南[1]")] == ["选种指南"] * 2
 
 
 def test_a_missed_section_lists_the_nearest(reader):

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from ..domain.document import Heading
 from ..domain.errors import InvalidArgument, SectionAmbiguous, SectionNotFound
+from ..domain.markers import without_markers
 from ..domain.messages import chain, tr
 from ..domain.numbering import leading_number
 from ..domain.results import Arguments, Section
@@ -25,7 +26,7 @@ class Outline:
     def __init__(self, projection: Projection) -> None:
         blocks, nodes = projection.blocks, projection.document.nodes
         headings = [
-            (cursor, block.text, node.level)
+            (cursor, without_markers(node.runs)[: len(block.text)] or block.text, node.level)
             for cursor, block in enumerate(blocks)
             if isinstance(node := nodes[block.node], Heading) and not block.start
         ]
@@ -43,7 +44,11 @@ class Outline:
             Section(title, level, start, end, chars[end] - chars[start])
             for (start, title, level), end in zip(headings, ends, strict=True)
         ]
-        self._written = [title for _, title, _ in headings]
+        # A name may also be a heading as it is written, with the markers that its title leaves out: `选种指南[1]`.
+        self._written = [
+            blocks[start].text if isinstance(nodes[blocks[start].node], Heading) else OPENING
+            for start, _, _ in headings
+        ]
         self._starts = [section.start_cursor for section in self.sections]
 
     def down_to(self, level: int) -> list[Section]:
