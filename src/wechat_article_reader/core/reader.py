@@ -356,11 +356,15 @@ class Reader:
             progress or no_progress,
         )
 
-    def image_file(self, article_id: str, image_id: str, *, revision: str | None = None) -> tuple[bytes, str]:
+    def image_file(
+        self, article_id: str, image_id: str, *, revision: str | None = None, progress: Progress | None = None
+    ) -> tuple[bytes, str]:
         """An image's own bytes and media type, downloaded if the cache lacks them."""
         from .images import showing
 
-        return showing.original(self._images, self._library.open(article_id, revision), image_id, no_progress)
+        return showing.original(
+            self._images, self._library.open(article_id, revision), image_id, progress or no_progress
+        )
 
     def summarize(
         self,
