@@ -53,4 +53,4 @@ def _formula(state: "StateInline", silent: bool) -> bool:
 
 def _table_text(markup: str) -> str:
     markup = re.sub(r"<br>|</li>", " ", re.sub(r"</t[dh]>(?!</tr>)", " | ", markup))
-    return html.unescape(re.sub(r"<[^>]*>", "", markup)).strip()
+    return html.unescape(re.sub(r"<[^>]*>", "", markup)).strip("\n")

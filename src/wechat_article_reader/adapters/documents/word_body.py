@@ -87,8 +87,8 @@ class Body:
     def _list(self, node: model.List, setting: Setting) -> Iterator[str]:
         style = "ListParagraph" if setting.style == "BodyText" else setting.style
         inside = replace(setting.indented(), style=style, depth=setting.depth + 1)
-        self.lists.append(_numbering(node.start))
         level = min(setting.depth, _LEVELS - 1)
+        self.lists.append(_numbering(node.start, inside.indent - level * _STEP))
         number = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{len(self.lists)}"/></w:numPr>'
         for item in node.children:
             children = item.children
@@ -133,9 +133,8 @@ class Body:
 
 
 def paragraph(runs: str, style: str, indent: int = 0, number: str = "", *, keep: bool = False) -> str:
-    hanging = f' w:hanging="{_STEP}"' if number else ""
-    margin = f'<w:ind w:left="{indent}"{hanging}/>' if indent else ""
-    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" * keep}{number}{margin}</w:pPr>{runs}</w:p>'
+    place = number or (f'<w:ind w:left="{indent}"/>' if indent else "")  # a list's numbering has its own indent
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" * keep}{place}</w:pPr>{runs}</w:p>'
 
 
 def text_run(text: str, looks: str = "") -> str:
@@ -144,12 +143,12 @@ def text_run(text: str, looks: str = "") -> str:
     return f"<w:r>{looks and f'<w:rPr>{looks}</w:rPr>'}{content}</w:r>"
 
 
-def _numbering(start: int | None) -> str:
+def _numbering(start: int | None, first_indent: int) -> str:
     """All levels, so that the list can be indented further in Word."""
     return "".join(
         f'<w:lvl w:ilvl="{level}"><w:start w:val="{1 if start is None else start}"/>'
         f'<w:numFmt w:val="{"bullet" if start is None else "decimal"}"/>'
         f'<w:lvlText w:val="{"•◦"[level % 2] if start is None else f"%{level + 1}."}"/><w:lvlJc w:val="left"/>'
-        f'<w:pPr><w:ind w:left="{_STEP * (level + 1)}" w:hanging="{_STEP}"/></w:pPr></w:lvl>'
+        f'<w:pPr><w:ind w:left="{max(first_indent + level * _STEP, _STEP)}" w:hanging="{_STEP}"/></w:pPr></w:lvl>'
         for level in range(_LEVELS)
     )

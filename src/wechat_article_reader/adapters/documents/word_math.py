@@ -9,7 +9,9 @@ from ..html.markup import escape
 
 _LARGE_OPERATORS = set("∑∏∐∫∬∭∮∯⋀⋁⋂⋃⨀⨁⨂⨄⨆")
 _ENDS_OPERAND = set("=≠<>≤≥≈∼≃≡∝→⇒⇔+−±,;")
-_SELF_SUFFICIENT = set("()[]{},.;|")
+_OPENING, _CLOSING, _SCRIPTS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), {"msub", "msup", "msubsup"}
+# LibreOffice reads | as "or", and fails on a bracket that has no partner, unless they are marked as text.
+_LONE = _OPENING | _CLOSING | set("|‖")
 _INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2062\u2063\u2064\ufe00\ufe01"))
 # Word wants an accent as a combining character.
 _ACCENTS = dict(
@@ -50,7 +52,7 @@ def equation(tex: str, *, block: bool) -> str | None:
         return None
     try:
         markup = _tag("oMath", _row(list(root)))
-    except _NotInWord:
+    except (_NotInWord, RecursionError):  # brackets can nest without limit
         return None
     return _tag("oMathPara", markup) if block else markup
 
@@ -63,36 +65,52 @@ def _tag(name: str, content: str, **properties: object) -> str:
 
 def _row(elements: Sequence[Element]) -> str:
     """Word's ∑ holds what it sums, and shows an empty box otherwise. That is taken to reach the next `+` or `=`."""
-    markup, waiting, depth = _NOTHING * _is_bare(elements[:1]), list[tuple[str, Element, int]](), 0
+    elements, waiting = _bracketed(elements), list[tuple[str, Element]]()
+    markup = _NOTHING * _is_bare(elements[:1])
     for element in elements:
-        sign = element.text if element.tag == "mo" else ""
-        depth -= sign in (")", "]", "}")
-        while waiting and markup and (depth < waiting[-1][2] or (depth == waiting[-1][2] and sign in _ENDS_OPERAND)):
-            before, operator, _ = waiting.pop()
-            markup = before + _large(operator, markup)
-        depth += sign in ("(", "[", "{")
+        while waiting and markup and element.tag == "mo" and element.text in _ENDS_OPERAND:
+            markup = _large(*waiting.pop(), markup)
         if element.tag in _LIMITS and element[0].text in _LARGE_OPERATORS:
-            waiting.append((markup, element, depth))
+            waiting.append((markup, element))
             markup = ""
         else:
             markup += _element(element)
     markup += _NOTHING * _is_bare(elements[-1:])
-    for before, operator, _ in reversed(waiting):
-        markup = before + _large(operator, markup)
+    while waiting:
+        markup = _large(*waiting.pop(), markup)
     return markup
+
+
+def _bracketed(elements: Sequence[Element]) -> list[Element]:
+    """Group what stands in plain brackets. In TeX the 2 of `(1-t)^2` belongs to the `)`, and in Word to the whole."""
+    row: list[Element] = []
+    opened: list[int] = []
+    for element in elements:
+        sign = element[0] if element.tag in _SCRIPTS else element
+        if sign.tag == "mo" and sign.text in _CLOSING and opened:
+            group, start = Element("mrow"), opened.pop()
+            group[:] = [*row[start:], sign]
+            group[0].attrib, sign.attrib, row[start:] = {}, {}, [group if sign is element else element]
+            if sign is not element:
+                element[0] = group
+        else:
+            opened += [len(row)] * (element.tag == "mo" and element.text in _OPENING)
+            row.append(element)
+    return row
 
 
 def _is_bare(end: Sequence[Element]) -> bool:
     """Whether a row begins or ends with an operator, as in `&= b` or `x^*`. LibreOffice draws `¿` for its operand."""
-    return any(each.tag == "mo" and each.text not in _SELF_SUFFICIENT for each in end)
+    return any(each.tag == "mo" and each.text not in _LONE for each in end)
 
 
-def _large(element: Element, operand: str) -> str:
+def _large(before: str, element: Element, operand: str) -> str:
     limits = dict(zip(_LIMITS[element.tag], element[1:], strict=True))
     content = "".join(_slot(name, [limits[name]] if name in limits else []) for name in ("sub", "sup"))
     place = "subSup" if element.tag.startswith("ms") else "undOvr"
     hidden = {f"{name}Hide": int(name not in limits) for name in ("sub", "sup")}
-    return _tag("nary", content + _tag("e", operand or _NOTHING), chr=element[0].text, limLoc=place, **hidden)
+    content += _tag("e", operand or _NOTHING)
+    return before + _tag("nary", content, chr=element[0].text, limLoc=place, **hidden)
 
 
 def _slot(name: str, elements: Sequence[Element]) -> str:
@@ -140,7 +158,7 @@ def _element(element: Element) -> str:
 
 def _is_fence(element: Element) -> bool:
     r"""As `\left(` writes it. A plain `(` is marked as not stretchy, and `\right.` is an invisible character."""
-    fence = element.tag == "mo" and element.text in set("()[]{}|‖⟨⟩⌊⌋⌈⌉\u2063")
+    fence = element.tag == "mo" and element.text in _LONE | {"\u2063"}
     return fence and element.get("stretchy") != "false" and "minsize" not in element.attrib
 
 
@@ -171,7 +189,7 @@ def _matrix(table: Element) -> str:
 
 def _token(element: Element) -> str:
     text = (element.text or "").translate(_INVISIBLE)
-    if element.tag == "mtext" or text == "|" or (element.tag == "mi" and len(text) > 1):  # LibreOffice reads | as "or"
+    if element.tag == "mtext" or text in _LONE or (element.tag == "mi" and len(text) > 1):
         looks = element.get("class", "").split()
         return _run(text, _AS_TEXT, "<w:b/>" * ("bold" in looks) + "<w:i/>" * ("italic" in looks))
     slanted = element.tag == "mi" and text < "\u2e80" and element.get("mathvariant") != "normal"

@@ -7,7 +7,9 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from math_core import LatexError, LatexToMathML
 
 MAX_TEX_CHARS = 10_000
-_MAX_DEPTH = 100
+# The converter recurses, and 1,000 times `\hat` overflows a thread's stack, which ends the process.
+MAX_COMMANDS = 400
+_MAX_DEPTH = 60
 # WeChat's editors draw with MathJax, which knows these spellings and numbers no equation by itself.
 _RESPELLINGS = (
     (r"\\(begin|end)\s*\{(?:equation|gather|displaymath)\*?\}", r"\\\1{gather*}"),
@@ -19,6 +21,9 @@ _RESPELLINGS = (
     (r"(\\\\)\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", r"\1 "),
     (r"(\\begin\{(?:aligned|gathered|array)\})\[[tbc]\]", r"\1"),
 )
+_DEFINITION = re.compile(
+    r"\\(?:[egx]?def|let|(?:new|renew|provide)command)(?![A-Za-z])"
+)  # it could expand past the limits
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}&%]", re.DOTALL)
 _OPENERS, _CLOSERS = {"{", r"\begin", r"\left"}, {"}", r"\end", r"\right"}
 _TAGS = (
@@ -40,6 +45,8 @@ _CLASSES = {
     **{f"border-{side}:0.05em solid currentcolor": f"line-{side}" for side in ("top", "right", "bottom", "left")},
 }
 _ONLY_SPACING = {"width", "justify-items", "margin-left", "padding-top", "padding-bottom"}
+_SIZES = ("displaystyle", "scriptlevel")
+"""MathML 3 allows these only on `mstyle`."""
 _TEXT_CLASSES = {"b": "bold", "i": "italic", "em": "italic", "code": "mono"}
 
 
@@ -49,7 +56,7 @@ class _Doubtful(Exception):
 
 def mathml(tex: str, *, block: bool) -> Element | None:
     """The `math` element, without a namespace, or None if the TeX is to be shown instead."""
-    if len(tex) > MAX_TEX_CHARS:
+    if len(tex) > MAX_TEX_CHARS or tex.count("\\") > MAX_COMMANDS or _DEFINITION.search(tex):
         return None
     try:
         markup = _converter().convert_with_local_state(_in_rows(_respelled(tex)), displaystyle=block)
@@ -120,8 +127,11 @@ def _make_portable(element: Element, depth: int) -> None:
         element.set("class", " ".join(classes))
     if element.tag == "mtable":
         element.attrib.pop("scriptlevel", None)
-    elif element.tag == "mrow" and element.attrib.keys() & {"displaystyle", "scriptlevel"}:
-        element.tag = "mstyle"
+    elif element.tag != "mstyle" and (sizes := [name for name in _SIZES if name in element.attrib]):
+        inner = Element(element.tag, {name: value for name, value in element.items() if name not in sizes})
+        inner.text, inner[:] = element.text, list(element)
+        element.attrib = {name: element.attrib[name] for name in sizes}
+        element.tag, element.text, element[:] = "mstyle", None, [inner]
     if element.tag not in TAGS or not element.attrib.keys() <= ATTRIBUTES or depth > _MAX_DEPTH:
         raise _Doubtful
     for child in element:

@@ -1,0 +1,67 @@
+"""PDF files, as poppler reads them, and the browser that prints them."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.pages import article
+from tests.support.running import refused
+from tests.support.showcase import TITLE, assert_in_order, showcase
+from wechat_article_reader.adapters.documents import pdf
+
+
+def test_poppler_reads_back_the_text_bookmarks_page_numbers_and_properties(reader, wechat, tool, browser):
+    name = showcase(reader, wechat)
+    path = reader.export(name, "a.pdf").path
+    # Only what is inside the margins, in points: text that runs off the page, or a page number, is not read.
+    inside = tool("pdftotext", "-raw", "-x", 55, "-y", 50, "-W", 485, "-H", 740, path, "-")
+    assert_in_order(inside)
+    assert "formulaend" in inside
+    facts = dict(re.findall(r"(?m)^(\w+): +(.*)$", tool("pdfinfo", "-custom", path) + tool("pdfinfo", path)))
+    assert (facts["Title"], facts["Author"], facts["article_id"]) == (TITLE, "示例作者", name)
+    assert f"2/{facts['Pages']}" in tool("pdftotext", "-f", 2, "-l", 2, path, "-").replace(" ", "")
+    bookmarks = re.findall(r"<item [^>]*>(.*)</item>", tool("pdftohtml", "-xml", "-i", "-stdout", path))
+    assert bookmarks[1:] == ["第一章", "小节", "第二章", "第三章"]
+    assert len(tool("pdfimages", "-list", path).splitlines()) == 2 + 6
+
+
+def test_without_a_browser_the_three_are_named(reader, monkeypatch):
+    monkeypatch.setattr(pdf, "find_browser", lambda: None)
+    with refused("browser_not_found", "Chrome, Edge or Chromium"):
+        reader.export(reader.import_page(article()).article_id, "a.pdf")
+    assert not Path("a.pdf").exists()
+
+
+@pytest.fixture
+def fake_browser(monkeypatch, tmp_path):
+    if sys.platform == "win32":
+        pytest.skip("the stand-in for a browser is a shell script")
+
+    def install(script):
+        (path := tmp_path / "browser").write_text(f"#!/bin/sh\n{script}\n", encoding="utf-8")
+        path.chmod(0o755)
+        monkeypatch.setattr(pdf, "find_browser", lambda: str(path))
+
+    return install
+
+
+def test_a_browser_that_fails_is_quoted(reader, fake_browser):
+    fake_browser("echo no display >&2; exit 3")
+    with refused("export_failed", "status 3. no display"):
+        reader.export(reader.import_page(article()).article_id, "a.pdf")
+
+
+def test_cancelling_stops_the_browser_and_leaves_no_file(reader, fake_browser):
+    def cancel(*_):
+        if Path("pid").exists():
+            raise KeyboardInterrupt
+
+    fake_browser("echo $$ > started; mv started pid; exec sleep 60")
+    with pytest.raises(KeyboardInterrupt):
+        reader.export(reader.import_page(article()).article_id, "a.pdf", progress=cancel)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path("pid").read_text(encoding="utf-8")), 0)
+    assert not list(Path().glob("*.pdf*"))

@@ -1,0 +1,108 @@
+"""Word files, as pandoc and python-docx read them."""
+
+from pathlib import Path
+from zipfile import ZipFile
+
+import docx
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from tests.support.pages import article
+from tests.support.showcase import CODE, FORMULAS, TITLE, assert_in_order, showcase
+
+# The children that we write, in the order that ECMA-376 gives them.
+ORDER = {
+    "pPr": "pStyle keepNext keepLines widowControl numPr pBdr shd autoSpaceDE autoSpaceDN snapToGrid spacing ind jc "
+    "outlineLvl",
+    "rPr": "nor sty rStyle rFonts b i strike noProof color sz u shd vertAlign lang",
+    "tblPr": "tblStyle tblW tblInd tblBorders tblLayout tblCellMar",
+    "tcPr": "tcW gridSpan vMerge shd vAlign",
+    "tbl": "tblPr tblGrid tr",
+    "style": "name basedOn next qFormat pPr rPr tblPr",
+    "numbering": "abstractNum num",
+    "lvl": "start numFmt lvlText lvlJc pPr",
+    "naryPr": "chr limLoc subHide supHide",
+}
+
+
+def name_of(element):
+    return element.tag.rpartition("}")[2]
+
+
+@pytest.fixture
+def path(reader, wechat):
+    return reader.export(showcase(reader, wechat), "a.docx").path
+
+
+def test_pandoc_reads_back_the_text_and_its_structure(path, tool):
+    page = LexborHTMLParser(tool("pandoc", "--to=html", "--mathjax", "--wrap=none", "--preserve-tabs", path))
+    assert_in_order(page.body.text())
+    wanted = {
+        "h1": ["第一章", "第二章", "第三章"],
+        "h2": ["小节"],
+        'ol[start="3"] ul li': ["内层"],
+        "blockquote p": ["引文"],
+        "pre": [CODE, FORMULAS[-1]],
+        '[colspan="2"]': ["横跨两列"],
+        '[rowspan="2"]': ["纵跨两行"],
+        'a[href^="https://example.com/"]': ["外部链接"],
+    }
+    assert {selector: [each.text().strip() for each in page.css(selector)] for selector in wanted} == wanted
+    assert len(page.css(".math.display")) == len(FORMULAS) - 1
+    assert "a^{2}" in page.css_first("td .math").text()
+
+
+def test_pictures_fit_the_page_and_the_properties_name_the_article(path, reader):
+    document, stated = docx.Document(path), reader.articles().items[0]
+    section, facts = document.sections[0], document.core_properties
+    photo, *tall = document.inline_shapes
+    assert photo.width == 2 * photo.height <= section.page_width - section.left_margin - section.right_margin
+    assert sum(part.height for part in tall) == 7 * tall[0].width
+    assert max(part.height for part in tall) < section.page_height - section.top_margin - section.bottom_margin
+    assert [each.text for each in document.paragraphs if each.style.name == "Caption"] == ["图一：说明"]
+    assert any("图片未下载" in each.text for each in document.paragraphs)
+    assert (facts.title, facts.author, facts.identifier) == (TITLE, "示例作者", stated.article_id)
+    assert facts.comments.startswith("https://mp.weixin.qq.com/")
+
+
+def test_elements_keep_to_the_order_of_the_schema_and_every_style_exists(path):
+    with ZipFile(path) as package:
+        roots = [docx.oxml.parse_xml(package.read(name)) for name in package.namelist() if name.endswith(".xml")]
+    elements = [element for root in roots for element in root.iter()]
+    for element in elements:
+        if order := ORDER.get(name_of(element)):
+            names = list(map(name_of, element))
+            assert names == sorted(names, key=order.split().index)
+    used = {each.values()[0] for each in elements if name_of(each) in ("pStyle", "rStyle", "tblStyle", "basedOn")}
+    assert used <= {style.style_id for style in docx.Document(path).styles}
+
+
+@pytest.mark.parametrize(
+    ("rows", "grid"),
+    [
+        ("<td colspan=100>a|<td>b<td>c", ["aa", "bc"]),
+        ("<td>a<td>b<td rowspan=9>c|<td>d", ["abc", "d-c"]),
+        ("<td>a<td rowspan=2>b<td>c|<td colspan=3>d<td>e", ["abc", "dbe"]),
+        ("<td rowspan=2 colspan=2>a<td>b|<td>c|<td>d<td>e<td>f", ["aab", "aac", "def"]),
+    ],
+)
+def test_an_uneven_table_fills_the_grid(reader, rows, grid):
+    name = reader.import_page(article(f"<table><tr>{rows.replace('|', '<tr>')}</table>")).article_id
+    (table,) = docx.Document(reader.export(name, "a.docx").path).tables
+    assert ["".join(cell.text or "-" for cell in row.cells) for row in table.rows] == grid
+
+
+def test_a_table_with_more_columns_than_word_allows_keeps_its_text(reader):
+    cells = [f"格{number}" for number in range(70)]
+    name = reader.import_page(article(f"<table>{('<tr><td>' + '<td>'.join(cells)) * 2}</table>")).article_id
+    document = docx.Document(reader.export(name, "a.docx").path)
+    assert not document.tables
+    assert_in_order("".join(each.text for each in document.paragraphs), cells * 2)
+
+
+@pytest.mark.parametrize("suffix", ["docx", "epub"])
+def test_a_file_that_was_moved_is_known_again_by_its_bytes(reader, suffix):
+    name = reader.import_page(article()).article_id
+    moved = Path(reader.export(name, f"a.{suffix}").path).rename(f"b.{suffix}")
+    with ZipFile(reader.export(name, moved).path) as package:
+        assert {entry.date_time[0] for entry in package.infolist()} == {1980}
