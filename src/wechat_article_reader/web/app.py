@@ -47,6 +47,7 @@ def create_app(reader: Reader, env_file: str | Path | None = None) -> Starlette:
 @asynccontextmanager
 async def _stop_work_at_the_end(app: Starlette) -> AsyncIterator[None]:
     yield
+    app.state.images.close()
     app.state.queue.close()
 
 
