@@ -43,13 +43,14 @@ def nested(opening, closing, before="", after=""):
     return lambda count: before + (opening + WORDS) * count + closing * count + after
 
 
-# Each shape, and the larger of the two counts at which it is timed.
+# Each shape, and the larger of the two counts at which it is timed. A node that is cut into blocks is written twice, so
+# the counts are such that both bodies are cut, or neither.
 SHAPES = {
     "mixed body": (repeated(MIXED), 10),
     "paragraphs after <svg><title/>": (repeated("<p>x</p>", "<svg><title/></svg>"), 6_000),
     "<p><span>x</p>": (repeated("<p><span>x</p>"), 12_000),
     "<p><b>x</p>": (repeated("<p><b>x</p>"), 6_000),
-    "<li><span>x": (repeated("<li><span>x", "<ul>", "</ul>"), 6_000),
+    "<li><span>x": (repeated("<li><span>x", "<ul>", "</ul>"), 12_000),
     "address before )": (repeated(")", "https://e.com/a"), 200_000),
     "address before ).": (repeated(").", "https://e.com/a"), 100_000),
     "bold addresses": (repeated("https://e.com/a）", "<b>", "</b>字"), 10_000),
@@ -61,8 +62,8 @@ SHAPES = {
     "# and digits": (repeated("1", "<p>#", "</p>"), 200_000),
     "^ and letters": (repeated("^a", "<p>", "。</p>"), 50_000),
     "lines in fixed width": (repeated('<p style="font-family: Menlo">a = 1</p>'), 10_000),
-    "lists that continue": (repeated("<ul><li>字</li></ul>"), 10_000),
-    "paragraphs in an item": (repeated("<p>几个字</p>", "<ul><li>", "</li></ul>"), 10_000),
+    "lists that continue": (repeated("<ul><li>字</li></ul>"), 12_000),
+    "paragraphs in an item": (repeated("<p>几个字</p>", "<ul><li>", "</li></ul>"), 12_000),
     "rows of a merged table": (repeated("<tr><td colspan=2>字</td><td>字</td></tr>", "<table>", "</table>"), 3_000),
     "long header over many rows": (
         lambda count: f"<table><tr><th>{'头' * 20 * count}<th>头{'<tr><td>几个字<td>字' * count}</table>",

@@ -68,8 +68,8 @@ class Projection:
         if whole and (max(map(len, whole)) <= MAX_BLOCK_CHARS or not text):
             parts = [(0, len(text), *whole)]
         else:
-            splitter = self._splitters[index] = Splitter(node)
-            parts = [(a, b, *both_ways(splitter.part(a, b), has_images=bool(images))) for a, b in splitter.ranges()]
+            self._splitters[index] = Splitter(node)
+            parts = list(self._splitters[index].parts())
         labels = sum(word_count(run.text) for run in runs_in([node]) if run.marks & LABEL) if "【" in text else 0
         remaining = iter(images)
         for start, end, with_images, without_images in parts:

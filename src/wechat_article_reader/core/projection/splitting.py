@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -31,22 +32,21 @@ class Splitter:
         self._starts: dict[int, list[int]] = {}
         self._headers: dict[int, Row] = {}
 
-    def ranges(self) -> list[tuple[int, int]]:
-        ranges, start, guess = [], 0, MAX_BLOCK_CHARS
+    def parts(self) -> Iterator[tuple[int, int, str, str]]:
+        """Each part's start and end, and its Markdown with images and without."""
+        start, guess = 0, MAX_BLOCK_CHARS
         while start < len(self._text):
             end = self._cut(start, start + guess)
-            while end > start + 1 and (size := self._size(start, end)) > MAX_BLOCK_CHARS:
-                end = self._cut(start, start + max(1, (end - start) * MAX_BLOCK_CHARS * 19 // 20 // size))
-            ranges.append((start, end))
-            start, guess = end, min(MAX_BLOCK_CHARS, 4 * (end - start) + 50)
-        return ranges
+            written = both_ways(self.part(start, end), has_images=self._has_images)
+            size = max(1, *map(len, written))
+            # So much text would nearly fill a block, if all of it is marked up as this is.
+            guess = min(MAX_BLOCK_CHARS, max(1, (end - start) * MAX_BLOCK_CHARS * 19 // 20 // size))
+            if size <= MAX_BLOCK_CHARS or end == start + 1:
+                yield start, end, *written
+                start = end
 
     def part(self, start: int, end: int) -> Node:
         return self._slice(self._node, start, end + (end == len(self._text)))
-
-    def _size(self, start: int, end: int) -> int:
-        part = self.part(start, end)
-        return max(map(len, both_ways(part, has_images=self._has_images)))
 
     def _cut(self, start: int, limit: int) -> int:
         if limit >= len(self._text):
