@@ -28,7 +28,8 @@ def test_each_command_of_the_skill_runs(wechat):
     _, matter, text = SKILL.read_text(encoding="utf-8").split("---\n", 2)
     assert yaml.safe_load(matter)["name"] == SKILL.parent.name
     commands = re.findall("`wechat-article-reader ([^`]+)`", text)
-    assert all([invoke(*shlex.split(command.replace("ARTICLE", LINK))).stdout for command in commands])
+    for command in commands:
+        assert invoke(*shlex.split(command.replace("ARTICLE", LINK))).stdout, command
     assert Path("article.docx").is_file()
 
 

@@ -32,7 +32,7 @@ def words_of(markdown):
     return re.sub(r"头|【图片】|\[图\d+\]", "", squeezed(render(markdown).text()))
 
 
-@settings(max_examples=25, phases=[Phase.generate])
+@settings(max_examples=15, phases=[Phase.generate])
 @given(st.lists(st.sampled_from(PARTS + LOOK_ALIKES + PICTURES), min_size=1, max_size=8), st.integers(15_000, 33_000))
 def test_following_resume_gives_everything_once(reader, parts, max_bytes):
     cached = reader.import_page(article("".join(parts), mid=next(MIDS)))

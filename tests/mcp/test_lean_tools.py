@@ -66,6 +66,8 @@ async def test_one_call_reads_a_link_and_its_short_id_serves_the_other_tools(wec
             assert len(id_in(text)) == 8
             await agent.call("export_article", article_id=id_in(text), path=str(tmp_path / "a.md"))
             assert PROSE in (tmp_path / "a.md").read_text(encoding="utf-8")
+            await agent.call("export_article", article_id=id_in(text), path=str(tmp_path / "a.docx"))
+            assert ((tmp_path / "a.docx").read_bytes()[:2], len(wechat.requests)) == (b"PK", 1)
             assert (await agent.call("summarize_article", article_id=id_in(text)))["summary"] == "一句话的摘要。"
 
 
@@ -104,7 +106,8 @@ async def test_a_hit_leads_to_its_place_and_many_hits_are_counted(reader):
         assert "写于2024年" in await agent.text("find_in_article", source=LINK, text=2024)
     assert '\nIn "第200节的标题":\n- 段落200之1。' in one
     assert page.partition("\n\n")[2].startswith("段落200之1。")
-    assert many.startswith(f"900 hits; the first {many.count('resume')} are shown")
+    assert many.startswith(f"900 hits, of which {many.count('resume')} shown")
+    assert ', 3 in "第9节的标题", ' in many.partition("\nFurther on: ")[2]
     assert len(many) < 2_000
 
 

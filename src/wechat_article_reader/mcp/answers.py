@@ -2,20 +2,22 @@
 
 import base64
 from bisect import bisect_right
-from itertools import accumulate
+from collections import Counter
+from itertools import accumulate, groupby
 
 from mcp.types import ContentBlock, ImageContent, TextContent
 
 from ..core.domain.results import Arguments, Listed
 from ..core.domain.text import one_line, quoted, shortened
 from ..core.images.gallery import Gallery, View
-from ..core.read.finding import Found
+from ..core.read.finding import Found, Hit
 from ..core.read.marking import mark
 from ..core.read.naming import resume_at
 from ..core.read.opening import UNTRUSTED, size_of
 from .budget import as_text
 
-MAX_HITS_CHARS = 1_600
+MAX_HITS = 1_000
+_HITS_CHARS, _REST_CHARS = 1_450, 250
 
 
 def text(words: str) -> TextContent:
@@ -31,21 +33,31 @@ def last_line(following: Arguments | None) -> str:
 
 
 def hits(found: Found, source: str) -> str:
-    """Each section's title, and under it a line for each hit: the arguments that read from there, and its words."""
+    """Under 2,000 characters. If the hits need more, a paragraph shows only its first, and the rest are counted."""
     if not found.total:
-        return "0 hits. Try fewer or other words. Text inside pictures is not searched.\nend"
+        return "0 hits. The text is one phrase, so try a single word. Text inside pictures is not searched.\nend"
+    shown = found.hits
+    if len(lines := _hit_lines(shown, found.reading_revision, source)) < found.total:
+        shown = [next(group) for _, group in groupby(found.hits, lambda hit: hit.cursor)]
+        lines = _hit_lines(shown, found.reading_revision, source)
+    count = f"{found.total} hit{'s' * (found.total > 1)}"
+    if len(lines) < found.total:
+        count += f", of which {len(lines)} shown, one for each paragraph"
+        if rest := Counter(hit.section_title for hit in found.hits if hit.cursor > shown[len(lines) - 1].cursor):
+            places = ", ".join(f"{number} in {quoted(title)}" for title, number in rest.items())
+            lines.append(shortened(f"Further on: {places}", _REST_CHARS))
+    return "\n".join([f"{count}. open_article with a hit's arguments reads from there. {UNTRUSTED}", *lines, "end"])
+
+
+def _hit_lines(hits: list[Hit], reading_revision: str, source: str) -> list[str]:
+    """As many as fit: each hit's words and the arguments that read from there, under its section's title."""
     lines, section = [], None
-    for hit in found.hits:
+    for hit in hits:
         title = f"In {quoted(hit.section_title)}:\n" if hit.section_title != section else ""
-        arguments = {"source": source, "resume": resume_at(found.reading_revision, hit.cursor)}
+        arguments = {"source": source, "resume": resume_at(reading_revision, hit.cursor)}
         lines.append(f"{title}- {hit.snippet} {as_text(arguments)}")
         section = hit.section_title
-    shown = bisect_right(list(accumulate(map(len, lines))), MAX_HITS_CHARS)
-    count = f"{found.total} hit{'s' * (found.total > 1)}"
-    if shown < found.total:
-        count += f"; the first {shown} are shown, so use more words to see others"
-    opening = f"{count}. open_article with a hit's arguments reads from there. {UNTRUSTED}"
-    return "\n".join([opening, *lines[:shown], "end"])
+    return lines[: bisect_right(list(accumulate(map(len, lines))), _HITS_CHARS)]
 
 
 def pictures(gallery: Gallery) -> list[ContentBlock]:

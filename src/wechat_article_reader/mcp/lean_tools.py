@@ -52,7 +52,7 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int) -> None:
         """Find where words stand in an article, or check a quote. Case, width, spaces and Markdown are ignored."""
 
         def work(_: Progress) -> str:
-            found = reader.find(source, text)
+            found = reader.find(source, text, limit=answers.MAX_HITS)
             return answers.hits(found, reader.short_id(found.article_id))
 
         return ToolResult([answers.text(await run(context, work))])

@@ -18,7 +18,8 @@ OPENING = "正文"
 """The name of the text before the first heading."""
 TOP_LEVEL = 2
 MIN_PART_CHARS = 2
-MAX_CHOICES = 10
+MAX_CHOICES, MAX_NEAREST = 10, 20
+_MAX_CHOICE_CHARS = 200
 _MAX_NUMBER_CHARS = 16
 
 
@@ -94,7 +95,7 @@ class Outline:
         # Those that share the most characters with the name, then the highest.
         letters = set(_letters(name))
         nearest = sorted(self.sections, key=lambda each: (-len(letters & set(_letters(each.title))), each.level))
-        shown = sorted(nearest[:MAX_CHOICES], key=lambda each: each.start_cursor)
+        shown = sorted(nearest[:MAX_NEAREST], key=lambda each: each.start_cursor)
         message = tr("No section is called {name}. The nearest in the outline:", name=quoted(name))
         raise SectionNotFound(*_with_choices(message, shown))
 
@@ -113,7 +114,7 @@ class Outline:
 
 def _with_choices(message: str, sections: list[Section]) -> tuple[str, Arguments]:
     choices = (tr("{title} at {start}", title=quoted(each.title), start=each.start_cursor) for each in sections)
-    candidates = [{"title": each.title, "start_cursor": each.start_cursor} for each in sections]
+    candidates = [{"title": each.title[:_MAX_CHOICE_CHARS], "start_cursor": each.start_cursor} for each in sections]
     return chain(message, chain(*choices, separator=", ")), {"candidates": candidates}
 
 

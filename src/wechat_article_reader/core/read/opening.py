@@ -65,10 +65,16 @@ def _section(opened: Opened, source: str, name: str | None, start: int | None) -
             raise
         # Two sections may have one title, so each candidate comes with the `resume` that reads it.
         candidates = [
-            {"title": _line(each["title"]), "resume": resume_at(opened.reading_revision, *[each["start_cursor"]] * 2)}
+            {
+                "title": one_line(each["title"]),
+                "resume": resume_at(opened.reading_revision, *[each["start_cursor"]] * 2),
+            }
             for each in error.recovery["candidates"]
         ]
-        message = tr("No one section has this name. Give a candidate's resume in place of section.")
+        if isinstance(error, SectionAmbiguous):
+            message = tr("Several sections match. Each candidate's resume reads one.")
+        else:
+            message = tr("No section matches. The candidates are the nearest, and each one's resume reads it.")
         raise type(error)(message, next_call("open_article", source=source) | {"candidates": candidates}) from None
 
 
