@@ -6,9 +6,9 @@ import random
 import time
 from zipfile import ZipFile
 
-from measuring import peak_megabytes, scratch_cache
 from PIL import Image
 
+from benchmarks.measuring import peak_megabytes, scratch_cache
 from tests.support import pages
 from tests.support.running import COMMAND
 from wechat_article_reader.adapters.pixels import PillowPixels
