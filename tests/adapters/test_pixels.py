@@ -79,6 +79,16 @@ def test_an_svg_is_measured_and_drawn(attributes, size):
     assert (image.width, image.getpixel((5, 5))) == (min(2 * size[0], 2_000), (255, 0, 0, 255))
 
 
+@pytest.mark.parametrize("font", ["", "sans-serif", "No Such Font"])
+def test_the_text_of_an_svg_is_drawn_whatever_font_it_names(font):
+    try:
+        image = decoded(svg(f'<text y="30" font-family="{font}">abc</text>'))
+    except ImageFailed as error:
+        assert "no font" in error.message
+        pytest.skip("this machine has no font")
+    assert image.getchannel("A").getbbox()
+
+
 def test_drawing_an_svg_reads_no_file(tmp_path):
     def showing(address):
         return svg(f'<image width="60" height="40" xlink:href="{address}"/>')

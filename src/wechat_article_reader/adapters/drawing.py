@@ -2,8 +2,11 @@
 
 import math
 import re
+from functools import cache
 from xml.dom.minidom import Element
 
+from ..core.domain.errors import ImageFailed
+from ..core.domain.messages import tr
 from ..core.images.svg import drawing
 
 # Drawn at twice its size, it stays sharp in print.
@@ -13,6 +16,9 @@ _DEFAULT_SIZE = (300, 150)  # as in a browser
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _UNITS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "em": 16, "ex": 8}
 _MAX_LENGTH = 100_000
+_FONTS = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei")
+_FONTS_WITHOUT_CHINESE = ("Arial", "DejaVu Sans", "Liberation Sans")
+_SAMPLE = '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><text y="16">{}</text></svg>'
 
 
 def svg_size(data: bytes) -> tuple[int, int]:
@@ -22,8 +28,6 @@ def svg_size(data: bytes) -> tuple[int, int]:
 
 def svg_as_png(data: bytes) -> bytes:
     """resvg has no network code, and the harmless drawing names no file for it to read."""
-    import resvg_py
-
     root = drawing(data)
     width, height = _size(root)
     zoom = min(_ZOOM, _MAX_WIDTH / width, math.sqrt(_MAX_PIXELS / width / height))
@@ -31,8 +35,23 @@ def svg_as_png(data: bytes) -> bytes:
         root.setAttribute("viewBox", f"0 0 {width} {height}")
     root.setAttribute("width", str(math.ceil(width * zoom)))
     root.setAttribute("height", str(math.ceil(height * zoom)))
-    has_text = bool(root.getElementsByTagNameNS("*", "text"))
-    return resvg_py.svg_to_bytes(root.toxml(), dpi=96, skip_system_fonts=not has_text)
+    return _drawn(root.toxml(), _font() if root.getElementsByTagNameNS("*", "text") else None)
+
+
+def _drawn(source: str, font: str | None) -> bytes:
+    import resvg_py
+
+    return resvg_py.svg_to_bytes(source, dpi=96, skip_system_fonts=not font, font_family=font, serif_family=font)
+
+
+@cache
+def _font() -> str:
+    """For text whose own font is not installed. resvg silently draws nothing if its fallback is missing too."""
+    blank = _drawn(_SAMPLE.format(""), None)
+    for font in _FONTS + _FONTS_WITHOUT_CHINESE:
+        if _drawn(_SAMPLE.format("A"), font) != blank:
+            return font
+    raise ImageFailed(tr("The SVG image has text, and no font for it was found. Install Noto Sans CJK."))
 
 
 def _size(root: Element) -> tuple[float, float]:
