@@ -13,7 +13,8 @@ MAX_MESSAGE_CHARS = 4_000
 
 _SAVE_IT = (
     "Ask the user to do that, and to run `wechat-article-reader fetch SAVED_FILE --no-summary` (or add the file in the "
-    "web page). Then call {opener} with the same link: it is read from the cache."
+    "web page). Then call {opener} with the same link: it is read from the cache. If the file states no link, "
+    "list_articles has its id."
 )
 # The first that fits is used. `{tool}` is the tool that failed.
 _ADVICE: dict[type[errors.ReaderError], str] = {

@@ -21,8 +21,9 @@ _QUOTES = str.maketrans("“”‘’", "\"\"''")
 _MARKS = "*_`~\\|[]<>"
 # What Markdown has around the words, apart from those single marks.
 _SYNTAX = re.compile(
-    r"""^[ >]*+(?:(?:\#{1,6}|[-+*]|[0-9]{1,9}[.)])[ ]++)*+    # `> - ## ` at the start of a line
-        (?:```.*|[-|: ]{3,}$)?                                 # a fence, a rule, or the line under a table's header
+    r"""^[ ]*+```.*\n(?P<code>(?s:.*?))\n[ ]*+```++$           # fences, between which `# x` is no heading
+    | ^[ >]*+(?:(?:\#{1,6}|[-+*]|[0-9]{1,9}[.)])[ ]++)*+       # `> - ## ` at the start of a line, and after it
+        (?:```.*|[-|: ]{3,}$)?                                 # one fence, a rule, or the line under a table's header
     | \[图[ ][0-9]+\]
     | (?<=\])\((?:[^\s()]|\([^\s()]*+\))*+\)                   # a link's address
     | </?(?:strong|em|del|su[bp]|code|br|table|t[rdh])\b[^<>]*+>
@@ -60,7 +61,7 @@ def find(opened: Opened, text: str, limit: int) -> Found:
     require_range(tr("the length of the text"), len(text), 0, MAX_TEXT_CHARS)
     if not text.translate(_Folding()):
         raise InvalidArgument(tr("Give the words to find."))
-    unmarked = html.unescape(_SYNTAX.sub(lambda found: found["formula"] or "", text))
+    unmarked = html.unescape(_SYNTAX.sub(lambda found: found["code"] or found["formula"] or "", text))
     total, hits = _search(opened, text, _Folding(), limit)
     if not total:
         total, hits = _search(opened, unmarked, _Folding(dict.fromkeys(map(ord, _MARKS), "")), limit)
