@@ -7,8 +7,9 @@ import docx
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.support.pages import article
+from tests.support.pages import article, image_url, img, picture
 from tests.support.showcase import CODE, FORMULAS, TITLE, assert_in_order, showcase
+from wechat_article_reader.core.domain.port_values import ImageInfo
 
 # The children that we write, in the order that ECMA-376 gives them.
 ORDER = {
@@ -106,3 +107,11 @@ def test_a_file_that_was_moved_is_known_again_by_its_bytes(reader, suffix):
     moved = Path(reader.export(name, f"a.{suffix}").path).rename(f"b.{suffix}")
     with ZipFile(reader.export(name, moved).path) as package:
         assert {entry.date_time[0] for entry in package.infolist()} == {1980}
+
+
+@pytest.mark.parametrize(("suffix", "part"), [("docx", "word/document.xml"), ("epub", "book/chapter-1.xhtml")])
+def test_a_cached_picture_that_cannot_be_drawn_leaves_a_marked_place(reader, suffix, part):
+    name = reader.import_page(article(f"<p>前</p>{img('a')}<p>后</p>")).article_id
+    reader._ports.images.save(name, image_url("a"), ImageInfo("image/png", 60, 40, False, 30, "0" * 64), picture()[:30])
+    with ZipFile(reader.export(name, f"a.{suffix}").path) as package:
+        assert_in_order(package.read(part).decode(), ["前", "【图片无法显示】", "后"])

@@ -35,6 +35,8 @@ _SWITCHES = (
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",
+    "--do-not-de-elevate",  # with the next, so that on Windows it does not hand over to a second process and end
+    "--edge-skip-compat-layer-relaunch",
     "--password-store=basic",  # with the next, so that no keychain asks for a password
     "--use-mock-keychain",
 )

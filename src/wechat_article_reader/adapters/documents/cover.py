@@ -26,9 +26,9 @@ def cover_of(book: Book) -> bytes:
         f'<rect width="{_WIDTH}" height="{_HEIGHT}" fill="#f7f5ee"/>'
         f'<rect width="{_WIDTH}" height="{int(_WIDTH * _BANNER)}" fill="#0b7147"/>{title}{author}</svg>'
     )
-    cover = on_white(decoded(drawing.encode()))
-    if book.cover:
-        cover.paste(ImageOps.fit(on_white(decoded(book.cover.load())), (cover.width, int(cover.width * _BANNER))))
+    cover = decoded(drawing.encode()).convert("RGB")
+    if book.cover and (banner := on_white(book.cover.load())):
+        cover.paste(ImageOps.fit(banner, (cover.width, int(cover.width * _BANNER))))
     return encoded(cover, "jpeg")
 
 

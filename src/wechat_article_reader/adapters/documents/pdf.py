@@ -17,6 +17,7 @@ from ..html.exported import page
 from ..html.markup import Markup, image_tag
 from .browser import find_browser, printed
 from .packages import resource
+from .pictures import parts_of
 
 # Paper does not scroll, so whatever is still too wide is made smaller. No other script may run.
 _SHRINK = """onload = () => {
@@ -27,7 +28,8 @@ _SHRINK = """onload = () => {
 _SHRINK_DIGEST = b64encode(sha256(_SHRINK.encode()).digest()).decode()
 _POLICY = f"default-src 'none'; style-src 'unsafe-inline'; img-src file:; script-src 'sha256-{_SHRINK_DIGEST}'"
 _TRAILER = re.compile(rb"trailer\s*<<(.*/Info (\d+) 0 R.*)>>\s*startxref\s*(\d+)\s*%%EOF\s*\Z", re.DOTALL)
-_TRAILER_BYTES = 1_000
+_END_BYTES = 4_000
+"""Enough for the properties at the start of the file, and for the trailer at its end."""
 
 
 def write_pdf(edition: Edition, out: BinaryIO, check: Check) -> None:
@@ -38,15 +40,15 @@ def write_pdf(edition: Edition, out: BinaryIO, check: Check) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         pdf = printed(browser, _printable(edition, Path(folder), check), check)
         with pdf.open("rb") as file:
+            # Without the time of printing, the same article gives the same file. `_properties` replaces that object.
+            out.write(re.sub(rb"(?<=Date \(D:)\d{14}", b"19800101000000", file.read(_END_BYTES)))
             shutil.copyfileobj(file, out)
             size = file.tell()
-            file.seek(max(size - _TRAILER_BYTES, 0))
+            file.seek(max(size - _END_BYTES, 0))
             out.write(_properties(edition, file.read(), size))
 
 
 def _printable(edition: Edition, folder: Path, check: Check) -> Path:
-    from .pictures import parts_of  # `check` asks this module for the browser, and needs no Pillow
-
     numbers = count()
 
     def picture(image: Image) -> str:

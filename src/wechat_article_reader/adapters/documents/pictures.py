@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PIL import Image, ImageStat
 
 from ...core.domain.edition import ImageFile
+from ...core.domain.errors import ImageFailed, TooLarge
 from ..pixels import decoded
 
 MAX_WIDTH = 1_200
@@ -29,7 +30,10 @@ class Part:
 
 
 def parts_of(file: ImageFile) -> Iterator[Part]:
-    info, image = file.info, on_white(decoded(file.load()))
+    """There are none if it cannot be drawn, like an SVG that is well-formed and makes no sense."""
+    if (image := on_white(file.load())) is None:
+        return
+    info = file.info
     if image.width > MAX_WIDTH:
         image = image.resize((MAX_WIDTH, max(image.height * MAX_WIDTH // image.width, 1)), reducing_gap=2)
     drawn = info.media_type == "image/svg+xml" or (
@@ -42,8 +46,12 @@ def parts_of(file: ImageFile) -> Iterator[Part]:
         yield Part(encoded(piece, kind), kind, max(round(piece.width * fit), 1), max(round(piece.height * fit), 1))
 
 
-def on_white(image: Image.Image) -> Image.Image:
+def on_white(data: bytes) -> Image.Image | None:
     """As in WeChat. On a reader's dark page, black lines on nothing would vanish."""
+    try:
+        image = decoded(data)
+    except (ImageFailed, TooLarge):
+        return None
     if image.mode == "RGB":
         return image
     paper = Image.new("RGB", image.size, "white")

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import count
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
@@ -51,7 +51,7 @@ def write_docx(edition: Edition, out: BinaryIO, check: Check) -> None:
             relation, _ = part.get_or_add_image(io.BytesIO(piece.data))
             inline = CT_Inline.new_pic_inline(next(numbers), relation, f"picture.{piece.kind}", *size)
             inline.docPr.set("descr", image.alt or image.caption)
-            yield f"<w:drawing>{inline.xml}</w:drawing>"
+            yield f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>"
 
     body = Body(picture, lambda url: part.relate_to(url, RELATION.HYPERLINK, is_external=True), check)
     blocks = (
@@ -107,4 +107,4 @@ def _describe(properties: Any, edition: Edition) -> None:
     for name, value in facts.items():
         setattr(properties, name, shortened(value or "", _MAX_PROPERTY_CHARS))
     if metadata.published:
-        properties.created = datetime.fromisoformat(metadata.published)
+        properties.created = datetime.fromisoformat(metadata.published).astimezone(UTC)

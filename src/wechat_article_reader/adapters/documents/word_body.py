@@ -9,7 +9,7 @@ from ...core.domain import document as model
 from ...core.domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Image, Node, Run
 from ...core.domain.edition import Check
 from ..html.highlighting import coloured
-from ..html.markup import address, escape, has_caption, with_header
+from ..html.markup import UNDRAWABLE, address, escape, has_caption, with_header
 from .word_math import equation
 from .word_tables import grid_of, table
 
@@ -41,7 +41,7 @@ class Setting:
 @dataclass(slots=True)
 class Body:
     picture: Callable[[Image, int], Iterable[str]]
-    """Gives the drawings of a picture that may be so many twips wide."""
+    """Gives the runs of a picture that may be so many twips wide."""
     link: Callable[[str], str]
     """Gives the id of an address."""
     check: Check
@@ -121,7 +121,7 @@ class Body:
     def _run(self, run: Run, room: int, linked: bool) -> str:
         if run.image:
             self.check()
-            return "".join(f"<w:r>{drawing}</w:r>" for drawing in self.picture(run.image, room))
+            return "".join(self.picture(run.image, room)) or text_run(UNDRAWABLE)
         if run.marks & MATH and run.text.strip() and (drawn := equation(run.text, block=False)):
             return drawn
         style = "Hyperlink" if linked else "VerbatimChar" if run.marks & (CODE | MATH) else ""

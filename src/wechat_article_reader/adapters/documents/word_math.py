@@ -37,6 +37,7 @@ _LIMITS = {
     **dict.fromkeys(("msubsup", "munderover"), ("sub", "sup")),
 }
 _STRIKES = {"horizontalstrike": "strikeH", "updiagonalstrike": "strikeBLTR", "downdiagonalstrike": "strikeTLBR"}
+_MAX_COLUMNS, _MAX_ROWS = 64, 255  # of a matrix in Word
 _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>{}</w:rPr>'
 _NOTHING = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>"
 _AS_TEXT = "<m:nor/>"
@@ -180,8 +181,8 @@ def _matrix(table: Element) -> str:
         raise _NotInWord
     rows = [[cell for cell in row if len(cell) or "margin" not in cell.get("class", "")] for row in table]
     width = max(map(len, rows), default=0)
-    if not width:
-        return ""
+    if not 0 < width <= _MAX_COLUMNS or len(rows) > _MAX_ROWS:
+        raise _NotInWord
     columns = "".join(_tag("mc", "", count=1, mcJc=cell.get("columnalign", "center")) for cell in max(rows, key=len))
     cells = ("".join(_slot("e", list(cell)) for cell in row) + _slot("e", []) * (width - len(row)) for row in rows)
     return _tag("m", _tag("mPr", _tag("mcs", columns)) + "".join(_tag("mr", row) for row in cells))

@@ -16,6 +16,7 @@ from ...core.projection.spans import TAGS, Span, nest
 from .formulas import mathml
 from .highlighting import coloured
 
+UNDRAWABLE = "【图片无法显示】"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTAINERS = {model.Quote: "blockquote", model.Item: "li", model.Row: "tr"}
 # A cell with more words than this is given room, and one with fewer than `_SHORT_CHARS` stays on one line.
@@ -126,7 +127,7 @@ class Markup:
                 yield f"</{tag}>"
             elif item.image:
                 self.check()
-                yield self.picture(item.image)
+                yield self.picture(item.image) or UNDRAWABLE
             elif item.marks & MATH and item.text.strip():
                 yield _formula(item.text, block=False)
             else:
