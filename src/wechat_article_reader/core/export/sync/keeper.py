@@ -168,7 +168,7 @@ class Keeper:
             return ""
         count = tr_n("{count} image was not saved.", "{count} images were not saved.", len(draft.failures))
         cause = Counter(failure.message for failure in draft.failures).most_common(1)[0][0]
-        return chain(count, cause, tr("--refresh tries again.") if is_final else tr("The next sync tries again."))
+        return chain(count, cause, "" if is_final else tr("The next sync tries again."))
 
     def _state(self, body: str, record: Record) -> str:
         current = reading_revision(record.revision)  # which changes with the converter too
