@@ -72,6 +72,7 @@ def test_a_pipe_gets_utf_8_whatever_the_code_page(monkeypatch):
     monkeypatch.delenv("PYTHONIOENCODING")
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert run("fetch", saved(article(title="在家😀")), env=plain).stdout.startswith("在家😀\n")
+    assert "在家😀" in run("list", env=os.environ | {"PYTHONIOENCODING": "cp1252"}).stdout
 
 
 def test_ctrl_c_while_the_program_loads_prints_no_traceback():

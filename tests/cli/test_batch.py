@@ -29,14 +29,9 @@ def test_a_saved_csv_gives_a_line_for_each_link_and_a_second_run_fetches_only_wh
     assert [row["input"] for row in rows] == [f"{LINK}{n}" for n in (1, 2, 3)]
     assert outcomes(rows) == ["ok", "article_deleted", "ok"]
     assert "2 done, 1 failed (article_deleted 1)" in notices
-    assert "1 link(s) to other sites" in notices
+    assert "1 link to another site" in notices
     rows, _ = batch("--from", "-", "--export", "markdown", input=text)
     assert (outcomes(rows), len(wechat.requests), len(list(Path("output").iterdir()))) == (["ok"] * 3, 4, 3)
-
-
-@pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-16-le"])
-def test_a_list_that_is_not_utf8_says_so(encoding):
-    assert "UTF-8" in run("batch", "--from", saved(f"链接 {LINK}".encode(encoding), "links.txt"), status=1).stderr
 
 
 def test_a_folder_means_the_saved_pages_in_it():

@@ -64,7 +64,7 @@ def test_on_a_terminal_read_is_rendered_whole_and_batch_shows_a_bar():
     table = "<table><tr><td colspan=2>合并</td></tr><tr><td>甲</td><td>乙</td></tr></table>"
     page = saved(article(f"<p>前<b>粗</b>中<b>注意：</b>后\x1b]0;x\x07&#27;[2J</p>{table}", title="标\x1b[2J题"))
     shown = on_terminal("read", page)
-    assert all(words in shown for words in ("\x1b[1m粗\x1b[0m", "\x1b[1m注意：\x1b[0m", "合并", "甲 | 乙"))
+    assert all(words in shown for words in ("\x1b[1m粗\x1b[0m", "\x1b[1m注意\x1b[0m：", "合并", "甲 | 乙"))
     assert not any(words in shown for words in ("**", "\x1b[2J", "\x1b]0", "\x07"))
     assert "/1" in on_terminal("batch", page)
     for command in ("info", "batch"):

@@ -20,11 +20,14 @@ PROGRAM = "wechat-article-reader"
 
 
 def prepare_streams() -> None:
-    """A pipe or file gets UTF-8, whatever the system's code page. On a GBK terminal an emoji becomes `&#128512;`."""
+    """A pipe or file gets UTF-8, unless the user chose another encoding that has Chinese.
+
+    What an encoding lacks, such as an emoji in GBK, becomes `&#128512;`, which Markdown reads as the same character.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            keeps_its_own = stream.isatty() or "PYTHONIOENCODING" in os.environ
-            stream.reconfigure(encoding=None if keeps_its_own else "utf-8", errors="xmlcharrefreplace")
+            was_chosen = "PYTHONIOENCODING" in os.environ and "文".encode(stream.encoding, "ignore")
+            stream.reconfigure(encoding=None if stream.isatty() or was_chosen else "utf-8", errors="xmlcharrefreplace")
 
 
 def say(text: str) -> None:
