@@ -43,13 +43,13 @@ def nested(opening, closing, before="", after=""):
     return lambda count: before + (opening + WORDS) * count + closing * count + after
 
 
-# Each shape, and the larger of the two counts at which it is timed. A node that is cut into blocks is written twice, so
-# the counts are such that both bodies are cut, or neither.
+# Each shape, and the larger of the two counts at which it is timed. A node that is cut into blocks is written twice, and
+# only a body of many tags is scanned, so the counts put both bodies on the same side of those steps.
 SHAPES = {
     "mixed body": (repeated(MIXED), 10),
-    "paragraphs after <svg><title/>": (repeated("<p>x</p>", "<svg><title/></svg>"), 6_000),
+    "paragraphs after <svg><title/>": (repeated("<p>x</p>", "<svg><title/></svg>"), 24_000),
     "<p><span>x</p>": (repeated("<p><span>x</p>"), 12_000),
-    "<p><b>x</p>": (repeated("<p><b>x</p>"), 6_000),
+    "<p><b>x</p>": (repeated("<p><b>x</p>"), 12_000),
     "<li><span>x": (repeated("<li><span>x", "<ul>", "</ul>"), 12_000),
     "address before )": (repeated(")", "https://e.com/a"), 200_000),
     "address before ).": (repeated(").", "https://e.com/a"), 100_000),

@@ -72,6 +72,7 @@ def test_a_placeholder_for_what_could_not_be_kept_comes_with_a_note(name, is_mis
         ("image_post", (("./a_files/0", None, None),), "【图片】"),
         ("image_post", (), "【图片】"),
         ("share", (), "【原文】"),
+        ("video_post", (), "【视频】一句话"),
     ],
 )
 def test_a_post_that_was_saved_without_its_content_says_so(kind, pictures, placeholder):

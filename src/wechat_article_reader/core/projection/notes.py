@@ -19,35 +19,25 @@ _LAST_NODES = 40
 
 
 def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[Note]:
-    messages = {
-        "mostly_images": images and _has_fewer_words(document, images * MIN_WORDS_PER_IMAGE) and tr_n(
-            "The article has {count} image and little text. It may hold the content.",
-            "The article has {count} images and little text. They may hold its content.",
-            images,
-        ),
-        "embedded_media": document.embeds and tr(
-            "Embedded items appear as one line each, without their content: {kinds}.", kinds=_counted(document.embeds)
-        ),
-        "content_missing": document.missing and tr_n(
-            "{count} picture, formula or text on the page could not be kept. A placeholder marks its place.",
-            "{count} pictures, formulas or texts on the page could not be kept. Placeholders mark their places.",
-            document.missing,
-        ),
-        "paid_preview": document.paid_preview and tr(
-            "This is the free preview of a paid article. The rest was not on the page."
-        ),
-        "shared_article": _origin(snapshot),
-        "headings_inferred": document.inferred_headings and tr_n(
-            "{count} heading was inferred from styling or numbering. No word changed.",
-            "{count} headings were inferred from styling or numbering. No word changed.",
-            document.inferred_headings,
-        ),
-        "recommendations_suspected": _ends_in_recommendations(document) and tr(
-            "The ending seems to recommend other articles. It was kept."
-        ),
-        "metadata_missing": _unstated(snapshot),
-    }  # fmt: skip
-    return [Note(code, message) for code, message in messages.items() if isinstance(message, str)]
+    return [
+        *_note("mostly_images", _mostly_images(document, images)),
+        *_note("embedded_media", _embedded(document.embeds)),
+        *missing_note(document.missing),
+        *_note("paid_preview", _preview(document)),
+        *_note("shared_article", _origin(snapshot)),
+        *_note("headings_inferred", _inferred(document.inferred_headings)),
+        *_note("recommendations_suspected", _recommendations(document)),
+        *_note("metadata_missing", _unstated(snapshot)),
+    ]
+
+
+def missing_note(count: int) -> list[Note]:
+    message = tr_n(
+        "{count} item on the page, such as a picture or formula, could not be kept. A placeholder marks its place.",
+        "{count} items on the page, such as pictures or formulas, could not be kept. Placeholders mark their places.",
+        count,
+    )
+    return [Note("content_missing", message)] if count else []
 
 
 def images_note(count: int, *, shown: bool, scope: Scope) -> list[Note]:
@@ -72,8 +62,40 @@ def images_note(count: int, *, shown: bool, scope: Scope) -> list[Note]:
     return [Note("images_not_read", message, scope)] if count else []
 
 
-def _counted(kinds: tuple[str, ...]) -> str:
-    return chain(*(tr("{kind} ({count})", kind=kind, count=n) for kind, n in Counter(kinds).items()), separator=", ")
+def _note(code: str, message: str | None) -> list[Note]:
+    return [Note(code, message)] if message else []
+
+
+def _mostly_images(document: Document, images: int) -> str | None:
+    counts = accumulate(word_count(plain(node)) for node in document.nodes)
+    if not images or any(words >= images * MIN_WORDS_PER_IMAGE for words in counts):
+        return None
+    return tr_n(
+        "The article has {count} image and little text. It may hold the content.",
+        "The article has {count} images and little text. They may hold its content.",
+        images,
+    )
+
+
+def _embedded(embeds: tuple[str, ...]) -> str | None:
+    if not embeds:
+        return None
+    kinds = chain(*(tr("{kind} ({count})", kind=kind, count=n) for kind, n in Counter(embeds).items()), separator=", ")
+    return tr("Embedded items appear as one line each, without their content: {kinds}.", kinds=kinds)
+
+
+def _preview(document: Document) -> str | None:
+    message = tr("This is the free preview of a paid article. The rest was not on the page.")
+    return message if document.paid_preview else None
+
+
+def _inferred(headings: int) -> str | None:
+    message = tr_n(
+        "{count} heading was inferred from styling or numbering. No word changed.",
+        "{count} headings were inferred from styling or numbering. No word changed.",
+        headings,
+    )
+    return message if headings else None
 
 
 def _origin(snapshot: Snapshot) -> str | None:
@@ -82,10 +104,10 @@ def _origin(snapshot: Snapshot) -> str | None:
     return tr("The account reposts another account's article, named in the text.") if snapshot.origin_account else None
 
 
-def _ends_in_recommendations(document: Document) -> bool:
-    return any(
-        isinstance(node, Text) and _RECOMMENDS.fullmatch(plain(node)) for node in document.nodes[-_LAST_NODES:-1]
-    )
+def _recommendations(document: Document) -> str | None:
+    ending = (plain(node) for node in document.nodes[-_LAST_NODES:-1] if isinstance(node, Text))
+    found = any(map(_RECOMMENDS.fullmatch, ending))
+    return tr("The ending seems to recommend other articles. It was kept.") if found else None
 
 
 def _unstated(snapshot: Snapshot) -> str | None:
@@ -94,7 +116,3 @@ def _unstated(snapshot: Snapshot) -> str | None:
     facts = {tr("title"): stated.title or snapshot.text, tr("account"): stated.account, tr("date"): stated.published}
     names = [name for name, value in facts.items() if not value]
     return tr("The page does not state: {names}.", names=chain(*names, separator=", ")) if names else None
-
-
-def _has_fewer_words(document: Document, limit: int) -> bool:
-    return all(words < limit for words in accumulate(word_count(plain(node)) for node in document.nodes))

@@ -53,6 +53,7 @@ def _walked(snapshot: Snapshot) -> Walk:
         walk.add_picture(Run("【图片】", LABEL))
     if snapshot.metadata.kind == "video_post":
         walk.add_embed(VIDEO, {"data-mpvid": snapshot.video_id, "data-title": short_title(snapshot)})
+        walk.missing += not snapshot.video_id  # it was in a script
     title = snapshot.metadata.title or ""
     if _is_text(title) and not _says(snapshot.text, title):
         _read(walk, _as_markup(html.escape(title)))
