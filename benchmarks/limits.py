@@ -43,8 +43,8 @@ def nested(opening, closing, before="", after=""):
     return lambda count: before + (opening + WORDS) * count + closing * count + after
 
 
-# Each shape, and the larger of the two counts at which it is timed. A node that is cut into blocks is written twice, and
-# only a body of many tags is scanned, so the counts put both bodies on the same side of those steps.
+# Each shape, and the larger of the two counts at which it is timed. A long node is also cut into blocks, and a body of
+# many tags is also scanned, so the counts put both bodies on the same side of those steps.
 SHAPES = {
     "mixed body": (repeated(MIXED), 10),
     "paragraphs after <svg><title/>": (repeated("<p>x</p>", "<svg><title/></svg>"), 24_000),

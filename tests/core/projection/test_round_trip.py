@@ -55,7 +55,12 @@ def test_cmark_gfm_and_our_own_renderer_both_render_a_paragraph_back(body):
     assert_same(body, LexborHTMLParser(HtmlRenderer().fragment(text)).body)
 
 
-_OBSIDIAN = re.compile(r"(?<!\S)#[^\W\d]|\[\[|\[\^|\^\[|%%|^> \[!|==[^\s=](?:.|\n.)*==", re.MULTILINE)
+_OBSIDIAN = re.compile(r"(?<!\S)#[^\W\d]|\[\[|\[\^|\^\[|%%|^> \[!", re.MULTILINE)
+
+
+def unescaped_prose(body):
+    """The Markdown without what a backslash protects. Code is made prose, as Obsidian reads no syntax in code."""
+    return re.sub(r"\\.", ",", markdown(re.sub("</?(?:code|pre)>", "", body)))
 
 
 @given(documents.bodies)
@@ -63,5 +68,9 @@ def test_nothing_in_a_document_is_syntax_to_obsidian_or_its_plugins(body):
     text = markdown(body)
     assert "<%" not in text
     assert not [code for code in render(text).css(":not(pre) > code") if code.text().strip().startswith("$=")]
-    without_code = re.sub(r"(?s)\\.|(`+).+?(?<!`)\1(?!`)|<pre><code.*?</pre>", ",", text)
-    assert not _OBSIDIAN.search(without_code)
+    assert not _OBSIDIAN.search(unescaped_prose(body))
+
+
+@given(documents.paragraphs)
+def test_nothing_in_a_paragraph_is_highlighted(body):
+    assert not re.search(r"==[^\s=](?:.|\n.)*==", unescaped_prose(body))
