@@ -21,7 +21,7 @@ _CLOSING_SECONDS = 2
 @dataclass(frozen=True)
 class QueueView:
     jobs: list[Job]
-    """Failures first, and otherwise in the order in which they were given."""
+    """Failures, then exports, then the rest in the order in which they were given."""
     totals: Counter[str]
     arrived: list[tuple[str, str]]
     """The id and title of each article that a job brought."""
@@ -73,7 +73,7 @@ class Queue:
 
         with self._lock:
             self._drop({each for each in self._jobs if each.state == "saved"})
-            self._jobs.append(job)
+            self._jobs.insert(0, job)
             self._spawn(run)
         return job
 
