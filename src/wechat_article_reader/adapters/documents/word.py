@@ -30,6 +30,8 @@ _KEPT_PARTS = {
     RELATION.STYLES,
     RELATION.NUMBERING,
     RELATION.SETTINGS,
+    RELATION.THEME,
+    RELATION.FONT_TABLE,
 }
 _SETTINGS = (
     '<w:defaultTabStop w:val="420"/><w:characterSpacingControl w:val="compressPunctuation"/><w:compat>'
@@ -50,6 +52,9 @@ def write_docx(edition: Edition, out: BinaryIO, check: Check) -> None:
             size = (Twips(max(round(side * zoom), 1)) for side in (piece.width, piece.height))
             relation, _ = part.get_or_add_image(io.BytesIO(piece.data))
             inline = CT_Inline.new_pic_inline(next(numbers), relation, f"picture.{piece.kind}", *size)
+            inline.attrib.update(
+                dict.fromkeys(("distT", "distB", "distL", "distR"), "0")
+            )  # or LibreOffice adds margins
             inline.docPr.set("descr", image.alt or image.caption)
             yield f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>"
 
