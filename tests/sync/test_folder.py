@@ -218,8 +218,10 @@ def test_pictures_that_only_the_folder_still_has_are_kept(author, vault, sync, e
 
 @pytest.mark.parametrize("annotated", [False, True])
 def test_an_earlier_versions_export_is_known_by_its_digest(author, vault, sync, reader, annotated):
-    reader.export(reader.ingest(author.publish(1)).article_id, vault.root, include_images=True, download_images=True)
+    article_id = reader.ingest(author.publish(1, account="百分%%")).article_id
+    reader.export(article_id, vault.root, include_images=True, download_images=True)
     note = vault.note()
+    vault.change(note, "account: .*", 'account: "百分%%"')
     vault.change(note, "初稿", "旧转换器写的初稿")
     with closing(sqlite3.connect(load_settings(None).database)) as database, database:
         digest = hashlib.sha256(note.read_bytes()).hexdigest()

@@ -156,6 +156,12 @@ def test_broken_yaml_is_named_and_gives_no_second_note(note, author, vault, sync
     assert vault.note().read_bytes() == before
 
 
+def test_a_new_title_stays_text_in_the_front_matter(note, author, vault, sync):
+    author.publish(1, title="<% x %> [[链接]]")
+    assert sync(refresh=True) == ["updated"] and properties(vault)["title"] == "<% x %> [[链接]]"
+    assert not re.search(r"<%|\[\[", vault.text(note).split("---")[1])
+
+
 def test_a_value_that_the_user_refers_to_is_not_changed_under_them(note, author, vault, sync):
     vault.change(note, "title: (.*)", r"title: &t \1\nsubject: *t")
     author.publish(1, title="新标题")

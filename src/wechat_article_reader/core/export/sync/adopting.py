@@ -5,13 +5,14 @@ back as an export writes them, the file has a digest that the cache recorded. Wi
 """
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from urllib.parse import quote
 
 from ...domain.port_values import YamlValue
-from ...projection.export_text import front_matter
+from ...projection.export_text import yaml_value
 from ..names import as_link
 from .note_text import NoteText, fingerprint, fingerprints, relinked
 from .properties import marks
@@ -49,10 +50,16 @@ def _as_exported(
     links = {link for name in assets for link in (as_link(name), _as_first_linked(name))}
     bodies = {f"\n{body.strip(chr(10))}\n" for body in (note.body, *(relinked(note.body, link) for link in links))}
     untouched = {key: values[key] for key in ("article_id", "revision", "notes") if key in values}
-    for keys, stated, body in product((_FIRST_KEYS, today), (values, {**today, **untouched}), bodies):
+    forms = (_FIRST_KEYS, _as_first_written), (today, yaml_value)
+    for (keys, write), stated, body in product(forms, (values, {**today, **untouched}), bodies):
         exported = {key: value for key in keys if (value := stated.get(key)) is not None}
-        matter = front_matter(exported).removeprefix("---\n").removesuffix("---\n")
+        matter = "".join(f"{key}: {write(value)}\n" for key, value in exported.items())
         yield dict(exported), replace(note, matter=matter, body=body, bom="", line_end="\n")
+
+
+def _as_first_written(value: str | list[str]) -> str:
+    """Version 0.1 wrote plain JSON."""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _as_first_linked(name: str) -> str:

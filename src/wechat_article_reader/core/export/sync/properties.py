@@ -1,6 +1,5 @@
 """Read and update a note's front matter. Only the values that change are touched, so all else stays byte for byte."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from ...domain.errors import InvalidFile
 from ...domain.messages import tr
 from ...domain.port_values import Property, YamlValue
 from ...ports import Yaml
+from ...projection.export_text import yaml_value
 from .note_text import short_hash
 
 # These two say which text the note holds, so they are never the user's.
@@ -67,24 +67,20 @@ def merged(
 
 def _with(matter: str, key: str, value: YamlValue, old: Property | None) -> str:
     if old is None:
-        return f"{matter}{key}: {_json(value)}\n"
+        return matter if value is None else f"{matter}{key}: {yaml_value(value)}\n"
     if value is None:
         return matter[: old.start] + matter[old.end :].lstrip(" ").removeprefix("\n")
     if old.last_item and isinstance(value, list) and isinstance(old.value, list) and key == "tags":
         return _extended(matter, *old.last_item, value[len(old.value) :])
     comments = re.findall(r"(?<=\s)#.*", matter[old.key_end : old.end]) if old.last_item else []
     before = "".join(f"{comment}\n" for comment in comments)  # those between a list's items
-    return f"{matter[: old.start]}{before}{matter[old.start : old.key_end]}: {_json(value)}{matter[old.end :]}"
+    return f"{matter[: old.start]}{before}{matter[old.start : old.key_end]}: {yaml_value(value)}{matter[old.end :]}"
 
 
 def _extended(matter: str, start: int, end: int, items: list[str]) -> str:
     """Add to a list in its own style: `[a, b]`, or lines that open with `  - `."""
     opening = matter[matter.rfind("\n", 0, start) + 1 : start]
     if opening.strip() != "-":
-        return matter[:end] + "".join(f", {_json(item)}" for item in items) + matter[end:]
+        return matter[:end] + "".join(f", {yaml_value(item)}" for item in items) + matter[end:]
     end = matter.index("\n", end - 1)
-    return matter[:end] + "".join(f"\n{opening}{_json(item)}" for item in items) + matter[end:]
-
-
-def _json(value: YamlValue) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return matter[:end] + "".join(f"\n{opening}{yaml_value(item)}" for item in items) + matter[end:]

@@ -76,8 +76,9 @@ class Run:
             if paths := self.notes.get(name):
                 with self._reporting(str(self.keeper.folder.root / paths[0])):
                     self._visit(name, add=False, force=force)
-        for name, known in self.keeper.memory.articles.items():
-            record = self._record(name)
+        remembered = self.keeper.memory.articles
+        for name in [name for name in remembered if name not in self._done]:
+            known, record = remembered[name], self._record(name)
             article_id = record.article_id if record else name
             if article_id not in self._done and not self.keeper.folder.is_unread(known.path):
                 self._done.add(article_id)
@@ -85,8 +86,7 @@ class Run:
 
     def _visit(self, name: str, *, add: bool, force: bool) -> None:
         """Sync an article that this run has not fetched."""
-        article_id = self.articles.resolve(name) or name
-        if self.refresh and article_id not in self._done and (url := self._link(article_id, add)):
+        if self.refresh and (url := self._link(self.articles.resolve(name) or name, add)):
             try:
                 self.batch.ingest(url, refresh=True, progress=self._tell)
             except ReaderError as error:
@@ -132,7 +132,9 @@ class Run:
         raise error
 
     def _link(self, article_id: str, add: bool) -> str | None:
-        """Where to fetch an article again. None for one whose note was removed."""
+        """Where to fetch an article again. None for one that has had its turn, or whose note was removed."""
+        if article_id in self._done:
+            return None
         names, record = self._names(article_id), self._record(article_id)
         paths = [path for each in names for path in self.notes.get(each, [])]
         if not paths and not (add and self.keeper.memory.articles.keys().isdisjoint(names)):
