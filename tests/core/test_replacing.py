@@ -122,7 +122,8 @@ def test_a_picture_that_came_only_with_a_saved_page_goes_beside_the_file(reader,
     name = reader.import_page(page, beside=lambda _: picture()).article_id
     export = reader.export(name, "a.md", include_images=True)
     assert Path(unquote(render(text(export)).css_first("img").attributes["src"])).read_bytes() == picture()
-    assert b"saved:" not in reader.download(name, include_images=True).data
+    alone = reader.download(name, include_images=True).data
+    assert (b"saved:" in alone, b"content_missing" in alone, "content_missing" in text(export)) == (False, True, False)
     assert wechat.requests == []
 
 

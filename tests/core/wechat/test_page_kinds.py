@@ -51,7 +51,7 @@ def test_an_image_post_gives_its_pictures_without_watermarks_and_then_its_text()
     _, body = converted(current({"item_show_type": 8, "content_noencode": text, "picture_page_info_list": pictures}))
     assert body == (
         f"![]({image_url('a')})\n\n![]({image_url('b')})\n\n"
-        "第一行  \n\\<b>不是标签\\</b> <3\n\n[链接](https://example.com/) #话题"
+        "第一行  \n\\<b>不是标签\\</b> <3\n\n[链接](https://example.com/) \\#话题"
     )
 
 

@@ -5,13 +5,14 @@ from typing import BinaryIO
 
 from ..domain.document import Image, Run
 from ..domain.edition import Check, Edition, ImageFile
+from ..domain.image_address import SAVED
 from ..domain.records import Record
 from ..domain.results import Summary
 from ..domain.rewriting import with_runs
 from ..ingest.arrival import open_saved, read_arrival
 from ..projection.export_text import UNTITLED, byline_of, footer, markdown_text, summary_quote
 from ..projection.inline import lines_of, remote
-from ..projection.notes import images_note
+from ..projection.notes import images_note, missing_note
 from ..read.library import Opened
 
 Place = Callable[[Run, Image], Sequence[Run]]
@@ -23,7 +24,8 @@ def to_markdown(page: bytes) -> str:
     saved = open_saved(page)
     arrival = read_arrival(saved.html, [saved.address])
     record = Record(arrival.article_id, arrival.link.url if arrival.link else None, arrival.label)
-    return markdown_text(assemble(Opened(record, arrival.content), as_it_is))
+    uncarried = sum(image.url.startswith(SAVED) for image in arrival.content.images)
+    return markdown_text(assemble(Opened(record, arrival.content), as_it_is, uncarried=uncarried))
 
 
 def write_markdown(edition: Edition, out: BinaryIO, check: Check) -> None:
@@ -31,8 +33,14 @@ def write_markdown(edition: Edition, out: BinaryIO, check: Check) -> None:
 
 
 def assemble(
-    opened: Opened, place: Place, summary: Summary | None = None, files: Mapping[str, ImageFile] | None = None
+    opened: Opened,
+    place: Place,
+    summary: Summary | None = None,
+    files: Mapping[str, ImageFile] | None = None,
+    uncarried: int = 0,
 ) -> Edition:
+    """`uncarried` counts the pictures that came only as bytes with a saved page, and for which it has no file."""
+
     def settled(runs: Sequence[Run]) -> Iterator[Run]:
         placed = [each for run in runs for each in (place(run, run.image) if run.image else [run])]
         # A line that held only a picture which is left out goes with it.
@@ -41,6 +49,7 @@ def assemble(
 
     content, record = opened.content, opened.record
     notes = content.notes + images_note(len(content.images), shown=place is not left_out, scope="export")
+    notes += [] if content.document.missing else missing_note(uncarried)
     untouched = place is as_it_is or not content.images
     return Edition(
         article_id=record.article_id,

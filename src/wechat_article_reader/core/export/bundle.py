@@ -58,7 +58,11 @@ def build(images: ImageCache, opened: Opened, folder: str, request: ExportReques
             return [mark._replace(link=run.link if image.url.startswith(SAVED) else image.url), *left_out(run, image)]
         return [*linked(run, image), mark]
 
-    edition = assemble(opened, place if request.shows_images else left_out, request.summary, files if held else {})
+    shown = opened.content.images if request.shows_images else []
+    uncarried = sum(image.url.startswith(SAVED) and image.url not in outcomes for image in shown)
+    edition = assemble(
+        opened, place if request.shows_images else left_out, request.summary, files if held else {}, uncarried
+    )
     assets = (
         [] if held else [Asset(f"{folder}/{names[url]}", file.info.digest, file.load) for url, file in files.items()]
     )
