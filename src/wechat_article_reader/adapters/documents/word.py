@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
 from itertools import count
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
@@ -58,7 +59,12 @@ def write_docx(edition: Edition, out: BinaryIO, check: Check) -> None:
             inline.docPr.set("descr", image.alt or image.caption)
             yield f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>"
 
-    body = Body(picture, lambda url: part.relate_to(url, RELATION.HYPERLINK, is_external=True), check)
+    @cache  # `part.relate_to` would search all the earlier links for each
+    def link(url: str) -> str:
+        part.rels.add_relationship(RELATION.HYPERLINK, url, name := f"link{next(numbers)}", is_external=True)
+        return name
+
+    body = Body(picture, link, check)
     blocks = (
         paragraph(text_run(edition.title), "Title"),
         paragraph(text_run(edition.byline), "Byline") if edition.byline else "",
