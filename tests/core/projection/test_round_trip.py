@@ -4,11 +4,11 @@ import re
 from urllib.parse import unquote
 
 from hypothesis import given, settings
+from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.support import documents
 from tests.support.rendering import markdown, render
-from wechat_article_reader.adapters.html.rendering import HtmlRenderer
 
 _MARKS = {"strong": "b", "em": "i", "del": "s", **{tag: tag for tag in ("b", "i", "s", "sup", "code", "pre")}}
 _LINKS = set(documents.LINKS)
@@ -49,10 +49,10 @@ def test_cmark_gfm_renders_a_document_back(body):
 
 @settings(max_examples=settings().max_examples * 4)
 @given(documents.paragraphs)
-def test_cmark_gfm_and_our_own_renderer_both_render_a_paragraph_back(body):
+def test_cmark_gfm_and_markdown_it_both_render_a_paragraph_back(body):
     text = markdown(body)
     assert_same(body, render(text))
-    assert_same(body, LexborHTMLParser(HtmlRenderer().fragment(text)).body)
+    assert_same(body, LexborHTMLParser(MarkdownIt().enable(["table", "strikethrough"]).render(text)).body)
 
 
 _OBSIDIAN = re.compile(r"(?<!\S)#[^\W\d]|\[\[|\[\^|\^\[|%%|^> \[!", re.MULTILINE)
