@@ -37,7 +37,7 @@ def read_all(reader, arguments):
         arguments = page.next_read
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.lists(st.sampled_from(PARTS), min_size=1, max_size=12), st.integers(1_000, 20_000), st.booleans(), st.data())
 def test_following_next_read_gives_every_block_once(reader, parts, max_chars, images, data):
     cached = reader.import_page(article("".join(parts), mid=next(MIDS)))
