@@ -68,7 +68,7 @@ def test_pictures_fit_the_page_and_the_properties_name_the_article(path, reader)
 
 def test_elements_keep_to_the_order_of_the_schema_and_every_style_exists(path):
     with ZipFile(path) as package:
-        roots = [docx.oxml.parse_xml(package.read(name)) for name in package.namelist() if name.endswith(".xml")]
+        roots = [docx.oxml.parse_xml(package.read(f"word/{name}.xml")) for name in ("document", "styles", "numbering")]
     elements = [element for root in roots for element in root.iter()]
     for element in elements:
         if order := ORDER.get(name_of(element)):

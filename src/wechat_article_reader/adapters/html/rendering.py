@@ -9,9 +9,7 @@ from . import formulas
 from .exported import stylesheet
 from .markup import Markup, image_tag
 
-_TAGS = (
-    "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code table tbody tr th td a img strong em del s thead sup sub"
-)
+_TAGS = "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code table thead tbody tr th td a img strong em del sup sub"
 _CLEANER = nh3.Cleaner(
     tags={*_TAGS.split(), "span", "div", *formulas.TAGS},
     attributes={
@@ -32,13 +30,6 @@ class HtmlRenderer:
     def passage(self, node: Node, source_of: Callable[[Image], str]) -> str:
         markup = Markup(lambda image: image_tag(image, source_of(image), attribute="data-src"))
         return _CLEANER.clean("".join(markup.blocks([node])))
-
-    def fragment(self, markdown: str, *, deferred_images: bool = False) -> str:
-        """Goes once its callers use `passage`."""
-        from markdown_it import MarkdownIt
-
-        markup = MarkdownIt("commonmark", {"maxNesting": 200}).enable(["table", "strikethrough"]).render(markdown)
-        return _CLEANER.clean(markup.replace('<img src="', '<img data-src="'))
 
     def stylesheet(self) -> str:
         return stylesheet()
