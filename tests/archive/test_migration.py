@@ -48,3 +48,12 @@ def test_one_damaged_article_does_not_lock_the_others_away(format_1):
         assert (reader.articles(filter="示例").total, reader.article(UNLINKED).title) == (3, "无名")
         with refused("storage_error", "damaged"):
             reader.article(POST)
+
+
+def test_an_empty_article_that_format_1_accepted_can_still_be_read_and_exported(format_1):
+    (blob,) = format_1.execute("SELECT snapshot FROM revision WHERE article_id = ?", [UNLINKED]).fetchone()
+    emptied = zlib.compress(json.dumps(json.loads(zlib.decompress(blob)) | {"html": ""}).encode())
+    format_1.execute("UPDATE revision SET snapshot = ? WHERE article_id = ?", [emptied, UNLINKED])
+    with open_reader() as reader:
+        assert (reader.read(UNLINKED).block_count, reader.open(UNLINKED).next) == (0, None)
+        assert reader.download(UNLINKED).data.decode().endswith("# 无名\n")
