@@ -74,6 +74,8 @@ class Ownership:
                 continue
             if (ours := self._exports.written(path, present)) is None:
                 cause = tr("{path} exists, and was not written by this program or was edited since.", path=path)
+                if path.suffix == ".md" and self._stated_id(path) == written.owner:
+                    cause = chain(cause, tr("`sync` updates a note and keeps what you added to it."))
                 raise self.refusal(cause, target, written.owner, request)
             if ours.owner != written.owner:
                 cause = tr("{path} belongs to the export of another article or book.", path=path)

@@ -18,8 +18,7 @@ from .bundle import Asset, failure_notes
 from .names import ASSETS, safe_stem
 from .ownership import Ownership
 from .producing import BookPlan, Producer, SummaryOf, Tally
-from .request import Caller as Caller
-from .request import ExportRequest, Formats, format_of
+from .request import Caller, ExportRequest, Formats, format_of
 
 MAX_PATH_CHARS = 4_000
 _IMAGE_OPTIONS = ("include_images", "download_images", "embed_images")
