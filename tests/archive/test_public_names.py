@@ -36,9 +36,10 @@ def flags():
 
 def tool_schemas(reader):
     for tool in surface.tools(reader):
+        required = tool.input_schema.get("required", ())
         for name, schema in tool.input_schema["properties"].items():
             shape = json.dumps({key: value for key, value in schema.items() if key != "description"}, sort_keys=True)
-            yield f"tool {tool.name} takes {name}{' (required)' * (name in tool.input_schema['required'])} {shape}"
+            yield f"tool {tool.name} takes {name}{' (required)' * (name in required)} {shape}"
         yield from (f"tool {tool.name} gives {name}" for name in (tool.output_schema or {}).get("properties", ()))
 
 

@@ -24,7 +24,7 @@ from .ingest.arrival import PageLimits
 from .ingest.pipeline import Pipeline
 from .ports import Ports
 from .projection.blocks import reading_revision
-from .read import finding, naming, opening, viewing
+from .read import finding, handles, opening, viewing
 from .read.library import Library, Opened, looks_like_id
 from .read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .summary import service as summaries
@@ -141,7 +141,7 @@ class Reader:
 
     def find(self, source: str, text: str, *, limit: int = finding.DEFAULT_HITS) -> finding.Found:
         """Where the text stands in the cached article that has this id or link."""
-        return finding.find(naming.cached(self._library, source), text, limit)
+        return finding.find(handles.cached(self._library, source), text, limit)
 
     def view_images(
         self, source: str, numbers: Sequence[int], *, part: int = 1, progress: Progress | None = None
@@ -155,7 +155,7 @@ class Reader:
 
     def short_id(self, article_id: str) -> str:
         """The start of a whole id, enough to name the article."""
-        return naming.short_id(self._library, article_id)
+        return handles.short_id(self._library, article_id)
 
     def diff(
         self, article_id: str, *, from_revision: str | None = None, to_revision: str | None = None

@@ -11,8 +11,8 @@ from ..core.domain.results import Arguments, Listed
 from ..core.domain.text import one_line, quoted, shortened
 from ..core.images.gallery import Gallery, View
 from ..core.read.finding import Found, Hit
+from ..core.read.handles import resume_at
 from ..core.read.marking import mark
-from ..core.read.naming import resume_at
 from ..core.read.opening import UNTRUSTED, size_of
 from .budget import as_text
 

@@ -9,7 +9,7 @@ from ..core.domain.messages import chain, tr, tr_n
 from ..core.domain.results import Download, Streamed
 from ..core.reader import Reader
 from .arguments import Choice
-from .jobs import Job, MadeFile
+from .background import Job, MadeFile
 from .queue import Queue
 
 _NAMED_TITLES = 10

@@ -13,8 +13,8 @@ from ..core.read.differences import word_changes
 from ..core.read.viewing import MAX_LISTED
 from ..core.reader import Reader
 from . import arguments
+from .background import ARRIVALS
 from .bookmarklet import bookmarklet
-from .jobs import ARRIVALS
 from .language import render
 from .routing import from_query
 

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.support.pages import article
 from tests.support.showcase import formula
 from wechat_article_reader.adapters.documents.word_math import equation
-from wechat_article_reader.adapters.html.formulas import mathml
+from wechat_article_reader.adapters.html.mathml import mathml
 from wechat_article_reader.cli.terminal import say_markdown
 
 

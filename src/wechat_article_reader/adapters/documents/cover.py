@@ -7,9 +7,9 @@ from PIL import ImageOps
 
 from ...core.domain.edition import Book
 from ...core.domain.text import shortened
-from ..html.markup import escape
+from ..html.elements import escape
 from ..pixels import decoded
-from .pictures import encoded, on_white
+from .scaling import encoded, on_white
 
 _WIDTH, _HEIGHT, _MARGIN = 600, 900, 56
 _BANNER = 0.425  # the shape of WeChat's covers

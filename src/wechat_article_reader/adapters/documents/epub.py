@@ -9,11 +9,11 @@ from ...core.domain.edition import Book, Check, Edition
 from ...core.domain.messages import local, tr
 from ...core.domain.metadata import Metadata
 from ...core.domain.text import one_line
+from ..html.elements import Markup, address, escape, image_tag
 from ..html.exported import stylesheet
-from ..html.markup import Markup, address, escape, image_tag
 from .cover import cover_of
 from .packages import DECLARATION, add, resource
-from .pictures import parts_of
+from .scaling import parts_of
 
 _CONTAINER = (
     f'{DECLARATION}<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>'

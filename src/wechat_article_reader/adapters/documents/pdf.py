@@ -13,11 +13,11 @@ from ...core.domain.document import Image
 from ...core.domain.edition import Check, Edition
 from ...core.domain.errors import BrowserNotFound
 from ...core.domain.messages import tr
+from ..html.elements import Markup, image_tag
 from ..html.exported import page
-from ..html.markup import Markup, image_tag
 from .browser import find_browser, printed
 from .packages import resource
-from .pictures import parts_of
+from .scaling import parts_of
 
 # Paper does not scroll, so whatever is still too wide is made smaller. No other script may run.
 _SHRINK = """onload = () => {

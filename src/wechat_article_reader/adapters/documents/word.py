@@ -20,7 +20,7 @@ from ...core.domain.document import Image
 from ...core.domain.edition import Check, Edition
 from ...core.domain.text import shortened
 from .packages import add, resource
-from .pictures import parts_of
+from .scaling import parts_of
 from .word_body import TEXT_WIDTH, Body, Setting, paragraph, text_run
 
 _TWIPS_IN_A_PIXEL = 15

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from ..html.formulas import mathml
-from ..html.markup import escape
+from ..html.elements import escape
+from ..html.mathml import mathml
 
 _LARGE_OPERATORS = set("∑∏∐∫∬∭∮∯⋀⋁⋂⋃⨀⨁⨂⨄⨆")
 _ENDS_OPERAND = set("=≠<>≤≥≈∼≃≡∝→⇒⇔+−±,;")

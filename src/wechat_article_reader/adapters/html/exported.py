@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from ...core.domain.document import Image
 from ...core.domain.edition import Check, Edition
-from .markup import Markup, escape, image_tag
+from .elements import Markup, escape, image_tag
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: https: data:"
 

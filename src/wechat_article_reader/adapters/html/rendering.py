@@ -5,13 +5,13 @@ from collections.abc import Callable
 import nh3
 
 from ...core.domain.document import Image, Node
-from . import formulas
+from . import mathml
+from .elements import Markup, image_tag
 from .exported import stylesheet
-from .markup import Markup, image_tag
 
 _TAGS = "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code table thead tbody tr th td a img strong em del sup sub"
 _CLEANER = nh3.Cleaner(
-    tags={*_TAGS.split(), "span", "div", *formulas.TAGS},
+    tags={*_TAGS.split(), "span", "div", *mathml.TAGS},
     attributes={
         "*": {"class"},
         "a": {"href"},
@@ -19,7 +19,7 @@ _CLEANER = nh3.Cleaner(
         "ol": {"start"},
         **{tag: {"data-text"} for tag in ("span", "div")},
         **{tag: {"colspan", "rowspan"} for tag in ("td", "th")},
-        **{tag: set(formulas.ATTRIBUTES) for tag in formulas.TAGS},
+        **{tag: set(mathml.ATTRIBUTES) for tag in mathml.TAGS},
     },
     set_tag_attribute_values={"img": {"referrerpolicy": "no-referrer", "loading": "lazy"}},
     url_schemes={"http", "https", "mailto"},

@@ -15,11 +15,11 @@ from ...ports import ExportStore, Yaml
 from ...projection.blocks import reading_revision
 from ...read.library import Library
 from .adopting import proven_ours
+from .attachments import Linked, folders_of, linked_pictures
 from .drafts import Draft, Drafts
 from .folder import Folder
 from .memory import Known, Memory
 from .note_text import NoteText, fingerprint, fingerprints, picture_targets, short_hash
-from .pictures import Linked, folders_of, linked_pictures
 from .properties import marks, merged, stated, tag_marks, values_of
 from .writer import NoteWriter
 

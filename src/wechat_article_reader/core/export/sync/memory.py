@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ...domain.errors import InvalidFile
 from ...domain.messages import tr
 from .folder import Folder
-from .naming import DEFAULT_NAME
+from .name_template import DEFAULT_NAME
 
 HOME = ".wechat-article-reader"
 MEMORY_FILE = f"{HOME}/sync.json"

@@ -14,13 +14,13 @@ from ...domain.text import CONTROL, one_line, quoted
 from ...ingest.batch import Batch
 from ...ports import ArticleStore, ExportStore, Files, Vault, Yaml
 from ...read.library import Library
+from .attachments import crash_leavings, sweep, unused
 from .drafts import Drafts
 from .folder import Folder, is_searched
 from .keeper import Keeper
 from .memory import MEMORY_FILE, Memory, MemoryFile, load_memory
-from .naming import checked_path, checked_template
+from .name_template import checked_path, checked_template
 from .note_text import NoteText
-from .pictures import crash_leavings, sweep, unused
 from .properties import stated
 from .run import Report, Run
 from .writer import NoteWriter

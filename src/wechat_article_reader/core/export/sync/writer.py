@@ -11,12 +11,12 @@ from ...ports import ExportStore, Files
 from ...read.library import Opened
 from ..bundle import Asset
 from ..names import ASSETS, as_link, safe_stem
+from .attachments import Linked, folders_of
 from .drafts import Draft, Drafts
 from .folder import Folder, folded, is_searched
 from .memory import HOME, Known, Memory
-from .naming import note_name
+from .name_template import note_name
 from .note_text import NoteText, fingerprints, short_hash
-from .pictures import Linked, folders_of
 from .properties import marks, tag_marks
 
 _WITH_PICTURES = frozenset({"include_images", "download_images"})

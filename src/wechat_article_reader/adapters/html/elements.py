@@ -13,8 +13,8 @@ from ...core.domain.edition import Check, Edition
 from ...core.domain.text import word_count
 from ...core.projection.inline import lines_of, remote
 from ...core.projection.spans import TAGS, Span, nest
-from .formulas import mathml
 from .highlighting import coloured
+from .mathml import mathml
 
 UNDRAWABLE = "【图片无法显示】"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
