@@ -28,6 +28,7 @@ def test_a_refresh_marks_each_line_and_counts_and_diff_shows_the_words(reader, w
     assert done.stderr.startswith("gone article_deleted: ")
     assert "1 new, 1 changed, 1 unchanged, 1 gone." in done.stderr
     assert run("diff", ids[1][:8]).stdout == "@@ 正文\n全年只要 [-99-]{+79+} 元。\n"
+    assert run("export", "nosuch", status=1).stderr.startswith("article_not_found")
     assert "第3篇 [gone]" in run("list").stdout
 
 

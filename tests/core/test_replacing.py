@@ -48,7 +48,7 @@ def test_a_plain_export_keeps_the_images_and_summary_until_told_otherwise(reader
         forget_options()
     reader.import_page(article(BODY + p("补了一句。")))
     kept = text(reader.export(name, "vault", format=format))
-    assert all(words in kept for words in ("补了一句", ".assets/001-", "一句话的摘要"))
+    assert all(words in kept for words in ("补了一句", ".assets/001-", "一句话的摘要", "before the author"))
     bare = text(reader.export(name, "vault", format=format, no_images=True, no_summary=True))
     assert not any(words in bare for words in (".assets/", "mmbiz", "一句话的摘要"))
     assert text(reader.export(name, "vault", format=format)) == bare
@@ -136,6 +136,9 @@ def test_a_book_may_grow_and_is_not_replaced_by_one_of_its_articles(reader):
     ids = [reader.import_page(article(mid=mid, title=f"第{mid}回")).article_id for mid in (1, 2, 3)]
     assert reader.export_book(ids[:2], "书.epub").title == "第1回 and 1 more article"
     assert reader.export_book([*ids, ids[0]], "书.epub", title="江湖").article_ids == ids
+    reader.export_book(ids[1:], "书.epub", title="江湖")
+    with refused("file_exists"):
+        reader.export_book(ids[:2], "书.epub", title="另一本")
     with refused("file_exists"):
         reader.export(ids[0], "书.epub")
 
@@ -163,3 +166,14 @@ def test_a_cancelled_export_leaves_the_old_file(reader, format):
     with pytest.raises(KeyboardInterrupt):
         reader.export(name, "out", format=format, progress=cancel)
     assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
+
+
+def test_an_image_that_only_the_export_still_has_is_not_unlinked(reader, wechat):
+    name = reader.import_page(article(BODY)).article_id
+    before = text(export := reader.export(name, "a.md", include_images=True, download_images=True))
+    reader.delete(name)
+    reader.import_page(article(BODY))
+    wechat.serve(image_url("a"), reply(status=404))
+    with refused("file_exists", "no longer in the cache"):
+        reader.export(name, "a.md")
+    assert text(export) == before

@@ -20,6 +20,7 @@ PO = PACKAGE / "locale" / "zh" / "LC_MESSAGES" / "messages.po"
 _FORMS = {"tr": 1, "tr_n": 2}
 HEADER = """msgid ""
 msgstr ""
+"POT-Creation-Date: 2026-12-26 00:00+0000\\n"
 "Language: zh\\n"
 "Content-Type: text/plain; charset=utf-8\\n"
 "Plural-Forms: nplurals=1; plural=0;\\n"

@@ -48,8 +48,9 @@ def export(
       wechat-article-reader export --all --output notes --local-images
       wechat-article-reader export 3fa85f64 --album --output series.epub
     """
-    from .inputs import batch_of, cached_sources, may_be_many, named_sources
+    from .inputs import cached_sources, may_be_many, named_sources
     from .jobs import ExportJob
+    from .sources import article_id
 
     options.require_consistent(output, as_json, with_summary, no_summary)
     if not (articles or everything or words):
@@ -72,8 +73,7 @@ def export(
         if not (everything or words or album or title or may_be_many(sources) or sources != articles):
             try:
                 with progress_bar() as progress:
-                    article = batch_of(reader).open(sources[0], progress=progress)
-                    article = reader.article(article.article_id, revision=revision)
+                    article = reader.article(article_id(reader, sources[0], progress), revision=revision)
                     result = _one(reader, article, job, progress)
                 return _show(job, article, result, as_json)
             except ReaderError as error:

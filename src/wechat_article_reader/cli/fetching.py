@@ -6,6 +6,7 @@ import typer
 
 from ..core.domain.errors import GONE, InvalidArgument, ReaderError
 from ..core.domain.messages import chain, local, tr
+from ..core.domain.results import Article
 from . import options
 from .output import notice, progress_bar, say, say_json
 
@@ -104,6 +105,8 @@ def batch(
         run = batch_of(reader)
         with counted(run, as_json) as counts, progress_bar(len(inputs)) as bar:
             for source, article in run.run(inputs, refresh=refresh, albums=album, progress=bar):
+                mark = _mark(article) if refresh else ""
+                counts.marks.update(filter(None, [mark]))
                 try:
                     if isinstance(article, ReaderError):
                         raise article
@@ -111,17 +114,19 @@ def batch(
                         reader, article, summary, job, lambda _, __, words: bar(run.done, run.total, words)
                     )
                 except ReaderError as error:
-                    gone = refresh and isinstance(error, GONE)
-                    counts.marks.update(["gone"] * gone)
-                    counts.fail(source, error, MARKS["gone"] if gone else "")
+                    counts.fail(source, error, MARKS.get(mark, ""))
                     continue
                 counts.done += 1
-                counts.marks.update([article.status] * refresh)
                 counts.notices |= dict.fromkeys(job.notices(article, outcome.export))
                 if as_json:
                     say_json({"input": source, **outcome.as_json()})
                 else:
                     name = outcome.export.path if outcome.export else article.title or ""
-                    say(chain(article.article_id[:8], MARKS[article.status] if refresh else "", name, separator="  "))
+                    say(chain(article.article_id[:8], MARKS.get(mark, ""), name, separator="  "))
                 if outcome.summary_error:
                     notice(chain(str(outcome.summary_error), f"[{source}]"))
+
+
+def _mark(found: Article | ReaderError) -> str:
+    """What a refresh has found, whatever then becomes of the export."""
+    return found.status if isinstance(found, Article) else "gone" if isinstance(found, GONE) else ""

@@ -54,7 +54,7 @@ class ExportJob:
         found: list[str] = [
             chain(export.path, note.message, separator=": ")
             for note in notes
-            if export and note.code == "images_failed"
+            if export and note.code in ("images_failed", "summary_outdated")
         ]
         count = article.image_count
         on_stdout = self.output == "-" and not (

@@ -123,6 +123,7 @@ def album(
     """
     from ..core.domain.errors import InvalidArgument
     from .inputs import batch_of
+    from .views import unlisted_notice
 
     with options.opened_reader(context) as reader, progress_bar() as progress:
         found = batch_of(reader).article_or_album(source, False, True, progress)
@@ -136,6 +137,8 @@ def album(
     say(chain(listed.title or "", listed.account or "", count, separator=" · "))
     rows = [((item.published or "")[:10], item.title, item.url) for item in listed.items]
     say_table((tr("Date"), tr("Title"), tr("Link")), rows)
+    for line in unlisted_notice(listed):
+        notice(line)
 
 
 def _counted(counts: Counter[str]) -> str:

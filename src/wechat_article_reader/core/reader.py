@@ -235,7 +235,7 @@ class Reader:
         force: bool = False,
         dry_run: bool = False,
         batch: Batch | None = None,
-        report: Report = lambda _: None,
+        report: Report | None = None,
         progress: Progress | None = None,
     ) -> list[results.Synced | results.Failed]:
         """Add a note for each link, id or album, and update those in the folder. `report` gets each line at once."""
@@ -244,8 +244,10 @@ class Reader:
 
         listed = self.articles(filter=filter, limit=2**31).items if all or filter else None
         cached = None if listed is None else [item.article_id for item in reversed(listed)]
-        request = SyncRequest(sources, cached, album, refresh, name, attachments, tags, force, dry_run)
-        return self._exports.syncer.sync(folder, request, batch or Batch(self), report, progress or no_progress)
+        request = SyncRequest(sources, cached, bool(filter), album, refresh, name, attachments, tags, force, dry_run)
+        return self._exports.syncer.sync(
+            folder, request, batch or Batch(self), report or (lambda _: None), progress or no_progress
+        )
 
     def download(
         self,

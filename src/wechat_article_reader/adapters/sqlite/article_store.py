@@ -68,7 +68,8 @@ class Articles:
 
     def record(self, article_id: str, revision: str | None) -> Record | None:
         with self._database.reading() as session:
-            rows = session.exec(_with_revision(revision).where(ArticleRow.id == article_id)).first()
+            query = _with_revision(revision, func.length(RevisionRow.snapshot)).where(ArticleRow.id == article_id)
+            rows = session.exec(query).first()
             return _record(*rows) if rows else None
 
     def snapshot(self, record: Record) -> Snapshot:
@@ -139,18 +140,20 @@ def _revisions(article_id: str, *columns: Any) -> Any:
     return query.where(RevisionRow.article_id == article_id).order_by(*order)
 
 
-def _with_revision(revision: str | None) -> Any:
+def _with_revision(revision: str | None, *more: Any) -> Any:
     """Each article with this revision, or else its current one."""
     chosen = and_(RevisionRow.article_id == ArticleRow.id, RevisionRow.revision == (revision or ArticleRow.revision))
-    return select(ArticleRow, RevisionRow).join(RevisionRow, chosen).options(defer(cast(Any, RevisionRow.snapshot)))
+    return (
+        select(ArticleRow, RevisionRow, *more).join(RevisionRow, chosen).options(defer(cast(Any, RevisionRow.snapshot)))
+    )
 
 
 def _count(session: Session, source: Any, *conditions: Any) -> int:
     return session.exec(select(func.count()).select_from(source).where(*conditions)).one()
 
 
-def _record(article: ArticleRow, row: RevisionRow) -> Record:
-    return Record(article.id, article.url, row.revision, article.first_cached_at, row.fetched_at, _gone(article))
+def _record(article: ArticleRow, row: RevisionRow, size: int) -> Record:
+    return Record(article.id, article.url, row.revision, article.first_cached_at, row.fetched_at, _gone(article), size)
 
 
 def _listed(article: ArticleRow, row: Any) -> Listed:

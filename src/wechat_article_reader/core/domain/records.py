@@ -18,6 +18,8 @@ class Record:
     first_cached_at: float = 0
     fetched_at: float = 0
     gone: Gone | None = None
+    size: int = 0
+    """Of the stored Snapshot. It changes when metadata is merged, which makes no new revision."""
 
 
 @dataclass(frozen=True, slots=True)

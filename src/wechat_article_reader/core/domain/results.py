@@ -328,6 +328,8 @@ class Album(Result):
     url: str
     items: list[AlbumItem]
     """Oldest first."""
+    unlisted: int = 0
+    """How many more articles the album states than WeChat lists. They may have been deleted or hidden."""
 
 
 @dataclass(frozen=True, kw_only=True)

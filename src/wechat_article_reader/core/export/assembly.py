@@ -10,7 +10,7 @@ from ..domain.records import Record
 from ..domain.results import Summary
 from ..domain.rewriting import with_runs
 from ..ingest.arrival import open_saved, read_arrival
-from ..projection.export_text import UNTITLED, byline_of, footer, markdown_text, summary_quote
+from ..projection.export_text import UNTITLED, byline_of, footer, markdown_text, outdated_notes, summary_quote
 from ..projection.inline import lines_of, remote
 from ..projection.notes import images_note, missing_note
 from ..read.library import Opened
@@ -50,6 +50,7 @@ def assemble(
     content, record = opened.content, opened.record
     notes = content.notes + images_note(len(content.images), shown=place is not left_out, scope="export")
     notes += [] if content.document.missing else missing_note(uncarried)
+    notes += outdated_notes(summary)
     untouched = place is as_it_is or not content.images
     return Edition(
         article_id=record.article_id,

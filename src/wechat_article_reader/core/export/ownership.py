@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..domain.errors import FileExists, next_call
+from ..domain.link import derive_id
 from ..domain.messages import chain, tr
 from ..domain.port_values import Written
 from ..ports import ArticleStore, ExportStore, Files
@@ -16,6 +18,8 @@ from .request import ExportRequest
 _HEAD_BYTES = 16_000
 _WHOLE_BYTES = 16 * 2**20
 _STATED_ID = re.compile(rb"(?m)(?:^|name=.)article_id\W+(?:content\W+)?([0-9a-f-]{36})")
+_LOCAL_LINK = re.compile(rb"\]\(([^\s():]+/\d{3}-[0-9a-f]{8}\.\w+)\)")
+_BOOK = "book:"
 _TEXT_SUFFIXES = (".md", ".html")
 # What shows in a Markdown or HTML export whose options were not recorded, as in `![](标题.assets/001-3fa85f64.png)`.
 _SIGNS = {
@@ -62,6 +66,20 @@ class Ownership:
             return frozenset()
         text = self._files.head(path, _WHOLE_BYTES)
         return frozenset(name for name, sign in _SIGNS.items() if sign.search(text))
+
+    def pictures(self, path: Path, revision: str | None = None) -> set[str]:
+        """The local pictures that the Markdown at this path links to. With a `revision`, only if it is of that one."""
+        text = self._files.head(path, _WHOLE_BYTES) if path.suffix.lower() == ".md" else b""
+        links = _LOCAL_LINK.findall(text) if revision is None or revision.encode() in text[:_HEAD_BYTES] else []
+        return {unquote(link.decode(errors="replace")) for link in links}
+
+    def book_owner(self, path: Path, title: str, article_ids: Sequence[str]) -> Written:
+        """A book is the one at this path if it has the same title, or all of that one's chapters."""
+        name, digest = _BOOK + derive_id(title), self._files.digest(path)
+        old = self._exports.written(path, digest) if digest else None
+        held = old.contents if old and old.contents and old.owner.startswith(_BOOK) else {"no book"}
+        is_same = name in held or all(each in article_ids or each.startswith(_BOOK) for each in held)
+        return Written(old.owner if old and is_same else name, frozenset([name, *article_ids]))
 
     def to_write(self, digests: dict[Path, str], written: Written, request: ExportRequest, force: bool) -> set[Path]:
         """Those of the files that differ from what is there. The first is the export itself; the rest are assets."""

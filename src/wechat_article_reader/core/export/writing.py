@@ -1,6 +1,7 @@
 """Write an export to disk without ever replacing what the user wrote."""
 
 import hashlib
+import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,7 @@ from .producing import BookPlan, Producer, SummaryOf, Tally
 from .request import Caller, ExportRequest, Formats, format_of
 
 MAX_PATH_CHARS = 4_000
-_IMAGE_OPTIONS = ("include_images", "download_images", "embed_images")
+_KEPT_OPTIONS = ("include_images", "download_images", "embed_images", "summary")
 
 
 class Exporter:
@@ -60,9 +61,19 @@ class Exporter:
             target = allowed(self._ownership.default_path(opened, target, request.format.suffix))
         request, tally = self._keeping(opened, target, request, force), Tally()
         with self._files.scratch() as out:
-            bundle = self._producer.article(opened, target.stem + ASSETS, request, out, tally, progress)
+            bundle = self._producer.article(opened, self._assets_of(target), request, out, tally, progress)
+            if (
+                tally.failures
+                and not force
+                and len(self._ownership.pictures(target, opened.record.revision)) > tally.saved
+            ):
+                cause = tr(
+                    "{path} shows images that are no longer in the cache, and could not be downloaded.", path=target
+                )
+                raise self._ownership.refusal(cause, target, article_id, request)
             assets = {allowed(target.parent / each.name): each for each in bundle.assets}
-            size = self._commit(target, out, assets, article_id, request, force)
+            contents = frozenset(name for name in _KEPT_OPTIONS if getattr(request, name))
+            size = self._commit(target, out, assets, Written(article_id, contents), request, force)
         notes = [note for note in bundle.edition.notes if note.scope == "export"] + failure_notes(tally.failures)
         return Export(
             **opened.identity(*notes),
@@ -86,8 +97,8 @@ class Exporter:
             target /= safe_stem(self._files, plan.title) + request.format.suffix
         with self._files.scratch() as out:
             self._producer.book(plan, request, summary_of, out, tally, progress)
-            # A series that has grown is still the same book.
-            size = self._commit(target, out, {}, f"book:{plan.article_ids[0]}", request, force)
+            written = self._ownership.book_owner(target, plan.title, plan.article_ids)
+            size = self._commit(target, out, {}, written, request, force)
         return BookExport(
             title=plan.title,
             article_ids=plan.article_ids,
@@ -119,6 +130,12 @@ class Exporter:
 
         return allowed(given if caller == "user" else self._folder / given), allowed
 
+    def _assets_of(self, target: Path) -> str:
+        """The folder that the file's pictures are in now, which `sync` may have chosen, or else one beside it."""
+        folders = {posixpath.dirname(link) for link in self._ownership.pictures(target)}
+        is_there = len(folders) == 1 and self._files.is_folder(target.parent / min(folders))
+        return min(folders) if is_there else target.stem + ASSETS
+
     def _keeping(self, opened: Opened, target: Path, request: ExportRequest, force: bool) -> ExportRequest:
         """The request, with the images and summary that our export at the target has, unless it says otherwise."""
         held = self._ownership.contents(target, opened.record.article_id)
@@ -134,14 +151,19 @@ class Exporter:
         return request
 
     def _commit(
-        self, target: Path, out: BinaryIO, assets: dict[Path, Asset], owner: str, request: ExportRequest, force: bool
+        self,
+        target: Path,
+        out: BinaryIO,
+        assets: dict[Path, Asset],
+        written: Written,
+        request: ExportRequest,
+        force: bool,
     ) -> int:
         """Put the finished file and its assets in their places, and return the file's size."""
         out.seek(0)
         digests = {target: hashlib.file_digest(cast(Any, out), "sha256").hexdigest()}
         digests |= {path: each.digest for path, each in assets.items()}
-        contents = frozenset(name for name in (*_IMAGE_OPTIONS, "summary") if getattr(request, name))
-        changed = self._ownership.to_write(digests, Written(owner, contents), request, force)
+        changed = self._ownership.to_write(digests, written, request, force)
         for path in filter(changed.__contains__, assets):
             self._files.write(path, assets[path].load())
         if target in changed:  # it goes last, so that it never links to assets that are not there yet

@@ -42,7 +42,14 @@ def list_album(fetcher: Fetcher, usage_store: UsageStore, link: AlbumLink, progr
             raise NetworkError(chain(_broke_off(len(found)), tr("WeChat did not give the rest. Try again later.")))
     entries = sorted(found.values(), key=lambda entry: (entry.item.published or "", entry.place))
     items = [entry.item for entry in entries]
-    return Album(id=link.id, title=first.title, account=first.account, url=link.url, items=items)
+    return Album(
+        id=link.id,
+        title=first.title,
+        account=first.account,
+        url=link.url,
+        items=items,
+        unlisted=max(stated - len(items), 0),
+    )
 
 
 def _broke_off(count: int) -> str:

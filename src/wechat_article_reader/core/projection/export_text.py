@@ -14,6 +14,7 @@ from .markdown import heading, joined
 
 UNTITLED = "无标题"
 SUMMARY_LABEL = "AI 摘要 · model-written summary"
+SUMMARY_OUTDATED = "summary_outdated"
 
 
 def markdown_text(edition: Edition) -> str:
@@ -63,8 +64,13 @@ def summary_quote(summary: Summary) -> Quote:
         remark = "" if point.has_evidence else "（无原文依据 · no evidence found）"
         points.append(Item((_words(point.text + remark), *quotes)))
     label = Paragraph((Run(f"{SUMMARY_LABEL} ({one_line(summary.model)})", BOLD),))
-    lines = map(_words, filter(str.strip, summary.summary.split("\n")))
+    warnings = [local(note.message) for note in outdated_notes(summary)]
+    lines = map(_words, filter(str.strip, [*warnings, *summary.summary.split("\n")]))
     return Quote((label, *lines, List(tuple(points))) if points else (label, *lines))
+
+
+def outdated_notes(summary: Summary | None) -> list[Note]:
+    return [note for note in summary.content_notes if note.code == SUMMARY_OUTDATED] if summary else []
 
 
 def _words(text: str) -> Paragraph:

@@ -9,8 +9,9 @@ from ..domain.in_flight import InFlight
 from ..domain.messages import tr
 from ..domain.metadata import timestamp
 from ..domain.port_values import Progress, StoredSummary, SummaryKey, Usage
-from ..domain.results import Summary, SummaryRequest
+from ..domain.results import Note, Summary, SummaryRequest
 from ..ports import Model, SummaryStore, UsageStore
+from ..projection.export_text import SUMMARY_OUTDATED
 from ..projection.notes import images_note
 from ..read.library import Library, Opened
 from ..usage import counting, measured
@@ -66,8 +67,13 @@ class Summarizer:
     def newest(self, opened: Opened, *, of_any_revision: bool = False) -> Summary | None:
         """With `of_any_revision`, that of another revision will do. Quotes that no longer stand are then dropped."""
         source = SummaryInput(opened.content)
-        found = self._about(opened, source) or (self._store.of(opened.record.article_id) if of_any_revision else [])
-        return _served(opened, source, found[0], cached=True) if found else None
+        if found := self._about(opened, source):
+            return _served(opened, source, found[0], cached=True)
+        if not (of_any_revision and (found := self._store.of(opened.record.article_id))):
+            return None
+        summary = _served(opened, source, found[0], cached=True)
+        outdated = Note(SUMMARY_OUTDATED, tr("The summary was made before the author's last change."), "export")
+        return replace(summary, content_notes=[*summary.content_notes, outdated])
 
     def _about(self, opened: Opened, source: SummaryInput) -> list[StoredSummary]:
         """A summary belongs to its revision, however a later converter words that, and to any with the same text."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...domain.errors import ExportFailed, InvalidFile, RevisionNotFound
 from ...domain.messages import chain, tr, tr_n
@@ -136,6 +137,8 @@ class Keeper:
     def _rewrite(self, note: _Note, record: Record, progress: Progress) -> Verdict | None:
         known, tags, opened = note.known, self.memory.tags, self.library.open(record.article_id, record.revision)
         draft, home = self.writer.draft(opened, note.path, note.linked, progress)
+        if draft.failures and self._salvage(note, record):
+            draft, home = self.writer.draft(opened, note.path, note.linked, progress)
         text, is_current = note.text, note.revision == record.revision
         if not (is_current and marks(draft.values) | tag_marks(tags) <= known.written):
             text = replace(
@@ -160,6 +163,15 @@ class Keeper:
         outcome: Outcome = "updated" if text != note.text or would_download else "unchanged"
         return outcome, self._settle(known, text.body, record, draft)
 
+    def _salvage(self, note: _Note, record: Record) -> bool:
+        """Give the cache back the pictures that only the folder still has. True if there was any."""
+        if self.folder.dry_run or not self._has(record, note.revision):
+            return False
+        files = {
+            posixpath.basename(each.file): partial(self.folder.read, each.file) for each in note.linked if each.file
+        }
+        return self.drafts.salvage(self.library.open(record.article_id, note.revision), files)
+
     def _settle(self, known: Known, body: str, record: Record, draft: Draft) -> str:
         """Spare the next run this work, unless it has pictures to try again. Returns what to say about those."""
         is_final = not any(failure.retryable for failure in draft.failures)
@@ -172,7 +184,7 @@ class Keeper:
 
     def _state(self, body: str, record: Record) -> str:
         current = reading_revision(record.revision)  # which changes with the converter too
-        return short_hash(body, record.article_id, current, record.url, self.memory.tags)
+        return short_hash(body, record.article_id, current, record.url, record.size, self.memory.tags)
 
     def _has(self, record: Record, revision: str) -> bool:
         with suppress(RevisionNotFound):

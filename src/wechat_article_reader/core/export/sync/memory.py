@@ -34,6 +34,8 @@ class Memory:
     attachments: str = ""
     tags: list[str] = field(default_factory=list)
     albums: list[str] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)
+    """Articles of its albums that were gone before they were ever fetched. Only a refresh asks for them again."""
     picture_folders: set[str] = field(default_factory=set)
     """Where notes have had their pictures. Nothing is removed anywhere else."""
     articles: dict[str, Known] = field(default_factory=dict)
@@ -76,8 +78,10 @@ def load_memory(data: bytes | None, where: str) -> Memory:
             article_id: Known(**each | {"path": _text(each["path"]), "written": set(each["written"].split())})
             for article_id, each in stored["articles"].items()
         }
-        tags, albums, folders = ([*map(_text, stored[key])] for key in ("tags", "albums", "picture_folders"))
-        return Memory(_text(stored["name"]), _text(stored["attachments"]), tags, albums, set(folders), articles)
+        tags, albums, gone, folders = (
+            [*map(_text, stored[key])] for key in ("tags", "albums", "gone", "picture_folders")
+        )
+        return Memory(_text(stored["name"]), _text(stored["attachments"]), tags, albums, gone, set(folders), articles)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InvalidFile(
             tr(

@@ -17,7 +17,7 @@ _TITLE = re.compile(r"\A\s*+# .*\n\n")
 _SUMMARY = re.compile(rf"{_TITLE.pattern}(> \*\*{SUMMARY_LABEL} .*\n(?:>.*\n)*+\n)")
 # A path on this machine. Obsidian encodes only spaces, so it may hold brackets: `上篇%20(1).assets/001-9f86d081.png`.
 _TARGET = rf"(?P<target>(?:(?:(?!://|!\[|<img)[^\n]){{0,1500}}?(?:[/\\]|%2[fF]))?{PICTURE_NAME})"
-_WIKI = re.compile(rf"!\[\[{_TARGET}(?:\\?\|(?P<alt>[^\n]{{0,1500}}?))?\]\](?!\])")
+_WIKI = re.compile(rf"!\[\[{_TARGET}(?:\\?\|(?P<alt>[^\n]{{0,1500}}?))?\]\](?!\](?!\())")
 _MARKDOWN = re.compile(rf"!\[(?P<alt>(?:\\.|[^\[\]\\\n])*+)\]\(<?{_TARGET}>?\)")
 _HTML = re.compile(rf'<img src="{_TARGET}" alt="(?P<alt>[^"\n]*+)">')
 _EMBEDS = (_WIKI, _MARKDOWN, _HTML)

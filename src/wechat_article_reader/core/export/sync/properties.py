@@ -83,4 +83,4 @@ def _extended(matter: str, start: int, end: int, items: list[str]) -> str:
     if opening.strip() != "-":
         return matter[:end] + "".join(f", {yaml_value(item)}" for item in items) + matter[end:]
     end = matter.index("\n", end - 1)
-    return matter[:end] + "".join(f"\n{opening}{yaml_value(item)}" for item in items) + matter[end:]
+    return matter[:end] + "".join(f"\n{opening.rstrip()} {yaml_value(item)}" for item in items) + matter[end:]

@@ -56,15 +56,15 @@ class Run:
             with self._reporting(url):
                 if (link := album_link(url)) and link.id in self.batch.albums:
                     continue
-                for item in self._each(self.batch.album(url, progress=self.progress).items):
+                album = self.batch.album(url, progress=self.progress)
+                self.batch.albums[album.id] = album
+                for item in self._each(album.items):
                     with self._reporting(item.url):
                         key = parse_link(item.url).key
                         if self.articles.resolve(key) or key in self.keeper.memory.articles:
                             self._visit(key, add=True, force=force)
-                        else:
-                            self._sync(
-                                self.batch.ingest(item.url, progress=self._tell).article_id, add=True, force=force
-                            )
+                        elif self.refresh or key not in self.keeper.memory.gone:
+                            self._sync(self._newly_fetched(key, item.url), add=True, force=force)
 
     def take_cached(self, article_ids: Sequence[str], force: bool) -> None:
         for article_id in self._each(article_ids):
@@ -83,6 +83,14 @@ class Run:
             if article_id not in self._done and not self.keeper.folder.is_unread(known.path):
                 self._done.add(article_id)
                 self._say(article_id, known, known.path, ("removed", ""), record)
+
+    def _newly_fetched(self, key: str, url: str) -> str:
+        """An article that is already gone fails once, and not again every week."""
+        try:
+            return self.batch.ingest(url, progress=self._tell).article_id
+        except GONE:
+            self.keeper.memory.gone += [] if key in self.keeper.memory.gone else [key]
+            raise
 
     def _visit(self, name: str, *, add: bool, force: bool) -> None:
         """Sync an article that this run has not fetched."""

@@ -33,6 +33,7 @@ class SyncRequest:
     sources: Sequence[str]
     cached: Sequence[str] | None
     """The ids that `--all` or `--filter` chose."""
+    filtered: bool
     albums: bool
     refresh: bool
     name: str | None
@@ -72,13 +73,15 @@ class Syncer:
         run = Run(keeper, self.articles, batch, save, report, progress, request.refresh, folder.notes(self.yaml))
         for unread, error in folder.failures.items():
             report(Failed(input=str(folder.root / unread), error=error))
-        force_all = request.force and not request.sources
+        # Force reaches the notes that were chosen, and all of them where none was.
+        force_all = request.force and not (request.sources or request.filtered)
+        force_cached = force_all or (request.force and request.filtered)
         try:
             run.take(request.sources, albums=request.albums, force=request.force, named=True)
             if request.albums:
-                run.take(request.cached or [], albums=True, force=force_all, named=False)
+                run.take(request.cached or [], albums=True, force=force_cached, named=False)
+            run.take_cached(request.cached or [], force_cached)
             run.take_followed_albums(force_all)
-            run.take_cached(request.cached or [], force_all)
             run.take_the_rest(force_all)
             if not (request.dry_run or folder.failures):
                 self._tidy(folder, memory, writer.used, report)
