@@ -11,6 +11,7 @@ from tests.support.catalogue import ROOT
 from tests.support.pages import article, image_url, img
 from tests.support.showcase import TITLE, WORDS, assert_in_order, showcase
 from tests.support.stand_in import reply
+from wechat_article_reader.adapters import drawing
 
 
 @pytest.fixture
@@ -61,3 +62,11 @@ def test_a_tall_picture_is_cut_between_its_lines_and_put_on_white(reader, wechat
     parts = pictures_in(reader.export(reader.import_page(article(img("lines"))).article_id, "a.epub").path)
     assert sum(part.height for part in parts) == 2000
     assert [part.getpixel((300, 0)) for part in parts[1:]] == [(255, 255, 255)] * 2
+
+
+def test_a_machine_without_fonts_still_makes_a_book(reader, monkeypatch):
+    for fonts in ("_FONTS", "_FONTS_WITHOUT_CHINESE"):
+        monkeypatch.setattr(drawing, fonts, ())
+    drawing._font.cache_clear()
+    path = reader.export(reader.import_page(article()).article_id, "a.epub").path
+    assert Image.open(io.BytesIO(ZipFile(path).read("book/cover-picture.jpeg"))).getbbox()

@@ -6,6 +6,7 @@ from unicodedata import east_asian_width
 from PIL import ImageOps
 
 from ...core.domain.edition import Book
+from ...core.domain.errors import ImageFailed
 from ...core.domain.text import shortened
 from ..html.elements import escape
 from ..pixels import decoded
@@ -24,9 +25,12 @@ def cover_of(book: Book) -> bytes:
     drawing = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{_HEIGHT}" font-family="{_FONTS}">'
         f'<rect width="{_WIDTH}" height="{_HEIGHT}" fill="#f7f5ee"/>'
-        f'<rect width="{_WIDTH}" height="{int(_WIDTH * _BANNER)}" fill="#0b7147"/>{title}{author}</svg>'
+        f'<rect width="{_WIDTH}" height="{int(_WIDTH * _BANNER)}" fill="#0b7147"/>'
     )
-    cover = decoded(drawing.encode()).convert("RGB")
+    try:
+        cover = decoded(f"{drawing}{title}{author}</svg>".encode()).convert("RGB")
+    except ImageFailed:  # the machine has no font for the words, which the book's metadata holds too
+        cover = decoded(f"{drawing}</svg>".encode()).convert("RGB")
     if book.cover and (banner := on_white(book.cover.load())):
         cover.paste(ImageOps.fit(banner, (cover.width, int(cover.width * _BANNER))))
     return encoded(cover, "jpeg")
