@@ -3,6 +3,7 @@ import base64
 import io
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import httpx
@@ -144,6 +145,7 @@ async def test_a_cancelled_export_starts_no_further_request_and_writes_no_file(r
     assert (len(wechat.requests), list(tmp_path.rglob("*.md"))) == (4, [])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="symbolic links need a privilege on Windows")
 async def test_remote_exports_stay_inside_the_export_folder(reader, configure, tmp_path):
     configure(MCP__AUTH_TOKEN="token")
     one, output = {"article_id": reader.import_page(article(img("a"))).article_id}, tmp_path / "output"
