@@ -61,3 +61,14 @@ def test_a_hit_has_its_section_and_the_words_around_it(reader):
 def test_no_words_or_too_many_are_refused(reader, name, text):
     with refused("invalid_argument"):
         reader.find(name, text)
+
+
+def test_a_quote_with_another_sign_is_not_confirmed_and_one_with_escaped_prices_is(reader):
+    name = reader.import_page(article(p("增长 &gt;5%") + p("价格 $5 和 $6，<b>很贵</b>"))).article_id
+    quotes = ("增长 >5%", "增长 <5%", "增长5%", r"价格 \$5 和 \$6，**很贵**")
+    assert [reader.find(name, quote).total for quote in quotes] == [1, 0, 0, 1]
+
+
+def test_a_section_is_told_from_another_by_its_signs(reader):
+    name = reader.import_page(article(f"<h2>3. C++</h2>{p(PROSE)}<h2>4. C#</h2>{p(PROSE)}")).article_id
+    assert reader.read(name, section="C#").section_title == "4. C#"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 
@@ -130,3 +132,12 @@ def test_a_front_matter_string_keeps_its_value_and_shows_no_syntax(value):
     written = yaml_string(value)
     assert yaml.safe_load(written) == value
     assert not any(syntax in written for syntax in ("<%", "[[", "%%"))
+
+
+def test_a_marker_leads_to_its_whole_address_and_to_no_other():
+    sources = ["[1] 题[EB/OL]. https://e.com/x.html,2024-01-02.", "[2] https://e.com/wiki/C语言", "[3] 《农书》1999"]
+    body = p("甲<sup>[1]</sup>乙<sup>[2]</sup>丙<sup>[3]</sup>") + "".join(
+        map(p, [*sources, "官网：https://shop.e.com/"])
+    )
+    text = markdown(body).partition("\n")[0]
+    assert re.findall(r"\]\((.*?)\)", text) == ["https://e.com/x.html", "https://e.com/wiki/C语言"]

@@ -105,6 +105,7 @@ class Outline:
         tests: tuple[Callable[[str, str], object], ...] = (
             lambda written, _: written == name,
             lambda written, _: len(name) >= MIN_PART_CHARS and written.startswith(name),
+            lambda _, title: letters and _says_only(title, letters) and name.casefold() in title.casefold(),  # `C#`
             lambda _, title: letters and _says_only(title, letters),
             lambda _, title: len(name) >= MIN_PART_CHARS and (letters in _letters(title) if letters else name in title),
         )

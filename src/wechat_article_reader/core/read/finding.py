@@ -18,7 +18,7 @@ MAX_TEXT_CHARS = 10_000
 CONTEXT_CHARS = 24
 MAX_SNIPPET_CHARS = 200
 _QUOTES = str.maketrans("“”‘’", "\"\"''")
-_MARKS = "*_`~\\|[]<>"
+_MARKS = "*_`~\\|[]"
 # What Markdown has around the words, apart from those single marks.
 _SYNTAX = re.compile(
     r"""^[ ]*+```.*\n(?P<code>(?s:.*?))\n[ ]*+```++$           # fences, between which `# x` is no heading
@@ -27,7 +27,8 @@ _SYNTAX = re.compile(
     | \[图[ ][0-9]+\]
     | (?<=\])\((?:[^\s()]|\([^\s()]*+\))*+\)                   # a link's address
     | </?(?:strong|em|del|su[bp]|code|br|table|t[rdh])\b[^<>]*+>
-    | \$\$?(?P<formula>[^$]++)\$\$?""",
+    | <(?=https?://)(?P<address>[^<>\s]++)>
+    | (?<!\\)\$\$?(?P<formula>[^$]++)(?<!\\)\$\$?""",
     re.MULTILINE | re.VERBOSE,
 )
 
@@ -61,7 +62,9 @@ def find(opened: Opened, text: str, limit: int) -> Found:
     require_range(tr("the length of the text"), len(text), 0, MAX_TEXT_CHARS)
     if not text.translate(_Folding()):
         raise InvalidArgument(tr("Give the words to find."))
-    unmarked = html.unescape(_SYNTAX.sub(lambda found: found["code"] or found["formula"] or "", text))
+    unmarked = html.unescape(
+        _SYNTAX.sub(lambda found: found["code"] or found["formula"] or found["address"] or "", text)
+    )
     total, hits = _search(opened, text, _Folding(), limit)
     if not total:
         total, hits = _search(opened, unmarked, _Folding(dict.fromkeys(map(ord, _MARKS), "")), limit)

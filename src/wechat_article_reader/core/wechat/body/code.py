@@ -43,7 +43,9 @@ def code_parts(node: LexborNode, style: Style) -> CodeParts | None:
         return content.parts
     if node.tag == "code":
         return content.parts if style.block or "\n" in content.text else None
-    is_code = numbered and (node.css_first("pre") or (len(content.column) > 1 and reads_like_code(content.text)))
+    # Without a `<pre>`, a count from elsewhere is a table's data: `401 | NOT_AUTHORIZED`, or years beside amounts.
+    counts_from_start = len(content.column) > 1 and content.column[0] <= 1
+    is_code = numbered and (node.css_first("pre") or (counts_from_start and reads_like_code(content.text)))
     return content.parts if is_code else None
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...domain.document import CODE, Run
+from ...domain.document import CODE, STRIKE, SUBSCRIPT, SUPERSCRIPT, Run
 from ...domain.text import HAN, visible
 from .lines import Line, Piece
 
@@ -18,6 +18,8 @@ _STATEMENT = re.compile(r"[=;{}]|[A-Za-z]\(|^(?:#|//) ")
 _SENTENCE = re.compile(r"\W?[A-Z][^=_{}<>\\]{20,}[.!?][\"”’]?")
 # Word sets the Chinese of a comment or a string in another font.
 _OPENS_WORDS = re.compile(r"""#|//|/\*|["']""")
+# In a fence `10<sup>3</sup>` would read `103`.
+_NOT_IN_A_FENCE = CODE | STRIKE | SUBSCRIPT | SUPERSCRIPT
 _FILE_LAYOUT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
 
 
@@ -52,7 +54,7 @@ def typed_line(pieces: Sequence[Piece]) -> str | None:
         if isinstance(piece, Run):
             return None
         text, style = piece
-        refused = style.centred or style.heading or style.link or style.marks & CODE
+        refused = style.centred or style.heading or style.link or style.marks & _NOT_IN_A_FENCE
         if (refused or not (style.fixed_width or any_font)) and text.strip():
             return None
         any_font = any_font or _OPENS_WORDS.search(text) is not None

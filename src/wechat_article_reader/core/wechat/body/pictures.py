@@ -32,6 +32,7 @@ _GENERIC_ALT = re.compile(
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]{0,200}?url\(\s*["']?([^"')]+)""", re.IGNORECASE)
 _URL = re.compile(r"url\([^()]*\)", re.IGNORECASE)
 _SIDE = re.compile(r";\s*(width|height)\s*:\s*(\d{1,5})(?:\.\d+)?px")
+_TILES = re.compile(r"(?<!no-)\brepeat\b(?!\s*:)", re.IGNORECASE)
 _FILLS = re.compile(r"background(?:-size)?\s*:[^;]{0,400}?(?:cover|contain|100%)", re.IGNORECASE)
 
 
@@ -72,7 +73,9 @@ def poster_run(node: LexborNode, attributes: Attributes, link: str | None) -> Ru
     if not address or min(sides.values(), default=MIN_POSTER_SIDE) < MIN_POSTER_SIDE:
         return None
     sized = "height" in sides or re.search(r"padding-(?:top|bottom)\s*:\s*[\d.]+%|aspect-ratio", css)
-    if node.tag == "svg" or sized or (_FILLS.search(css) and not _has_words(node)):
+    # In `<section data-lazy-bgimg="…"></section>` the background is all that there is to see.
+    whole_box = _FILLS.search(css) or (LAZY_BACKGROUND in attributes and not _TILES.search(css))
+    if node.tag == "svg" or sized or (whole_box and not _has_words(node)):
         return picture_run({"src": address}, link)
     return None
 

@@ -25,6 +25,8 @@ _PLAIN_TAGS = frozenset("span p section strong em b i div font h1 h2 h3 h4 h5 h6
 _SPECIAL_CLASSES = PLAYER_FURNITURE | KATEX
 _SPECIAL_ATTRIBUTES = frozenset({*SOURCE_ATTRIBUTES, LAZY_BACKGROUND})
 _INNER_LINE_END = re.compile(r"(?<=\S)[ \t]*+\n(?=\s*+\S|\n*+\Z)")
+# On one line, the `%` of `x % why⏎ + y` would hide the rest of the formula too.
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
 
 
 class Walk:
@@ -136,7 +138,7 @@ class Walk:
         if tex and own_line:
             self.flow.add(Formula(tex))
         elif tex:
-            self.flow.pieces.append(Run(one_line(tex), MATH))
+            self.flow.pieces.append(Run(one_line(_TEX_COMMENT.sub("", tex) if "\n" in tex else tex), MATH))
         elif is_drawn_formula(tag, attributes):
             self.missing += 1
             self.flow.pieces.append(Run(f"【公式：{part}】" if (part := legible_part(node)) else "【公式】", LABEL))
