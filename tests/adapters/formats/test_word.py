@@ -93,6 +93,14 @@ def test_an_uneven_table_fills_the_grid(reader, rows, grid):
     assert ["".join(cell.text or "-" for cell in row.cells) for row in table.rows] == grid
 
 
+@pytest.mark.parametrize("suffix", ["docx", "epub", "html"])
+def test_an_address_in_the_text_is_a_link_but_not_in_code(reader, tool, suffix):
+    name = reader.import_page(article("<p>见https://e.com/a_b。<code>https://e.com/code</code></p>")).article_id
+    page = LexborHTMLParser(tool("pandoc", "--to=html", reader.export(name, f"a.{suffix}").path))
+    links = [(each.text(), each.attributes["href"]) for each in page.css('a[href*="//e.com"]')]
+    assert links == [("https://e.com/a_b", "https://e.com/a_b")]
+
+
 def test_a_table_with_more_columns_than_word_allows_keeps_its_text(reader):
     cells = [f"格{number}" for number in range(70)]
     name = reader.import_page(article(f"<table>{('<tr><td>' + '<td>'.join(cells)) * 2}</table>")).article_id

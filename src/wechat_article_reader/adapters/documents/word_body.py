@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from ...core.domain import document as model
+from ...core.domain.bare_addresses import with_addresses_linked
 from ...core.domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Image, Node, Run
 from ...core.domain.edition import Check
 from ..html.elements import UNDRAWABLE, address, escape, has_caption, with_header
@@ -112,7 +113,7 @@ class Body:
 
     def _runs(self, runs: Sequence[Run], setting: Setting) -> str:
         parts = []
-        for link, group in groupby(runs, lambda run: run.link):
+        for link, group in groupby(with_addresses_linked(runs), lambda run: run.link):
             target = address(link) if link else None
             inside = "".join(self._run(run, setting.width - setting.indent, bool(target)) for run in group)
             parts.append(f'<w:hyperlink r:id="{self.link(target)}">{inside}</w:hyperlink>' if target else inside)

@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 from xml.etree.ElementTree import tostring
 
 from ...core.domain import document as model
+from ...core.domain.bare_addresses import with_addresses_linked
 from ...core.domain.document import CODE, MATH, Image, Node, Run, is_picture, plain, runs_in
 from ...core.domain.edition import Check, Edition
 from ...core.domain.text import word_count
@@ -115,7 +116,7 @@ class Markup:
     def _lines(self, runs: Sequence[Run]) -> Iterator[str]:
         for index, line in enumerate(lines_of(runs, remote)):
             yield "<br/>" * bool(index)
-            yield from self._inline(nest(line))
+            yield from self._inline(nest(with_addresses_linked(line)))
 
     def _inline(self, content: list[Span | Run]) -> Iterator[str]:
         for item in content:

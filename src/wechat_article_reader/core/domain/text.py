@@ -28,14 +28,6 @@ def one_line(text: str) -> str:
     return " ".join(visible(" ".join(text.split())).split())
 
 
-def without_closing_punctuation(address: str) -> str:
-    """Punctuation after an address belongs to the sentence, and so does a `)` that the address did not open."""
-    end, unopened = len(address), address.count(")") - address.count("(")
-    while end and ((char := address[end - 1]) in ".,:;!?*_~([" or (char == ")" and unopened > 0)):
-        end, unopened = end - 1, unopened - (char == ")") + (char == "(")
-    return address[:end]
-
-
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

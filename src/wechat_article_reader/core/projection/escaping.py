@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from urllib.parse import quote
 
-from ..domain.text import without_closing_punctuation
+from ..domain.bare_addresses import addresses_in
 
 _ENTITY = r"&(?=#?\w{1,32};)"
 # These mean nothing in GFM. To Obsidian they are a #tag, a [[link, [^footnotes or ^[such, a [!callout, a block's ^id,
@@ -38,7 +38,6 @@ _LINE_START = re.compile(
 )
 _DEFINITION = re.compile(r"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
 _NUMBERED = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))")
-_ADDRESS = re.compile(r"(?<![A-Za-z])https?://[A-Za-z0-9](?:[!#-&(-;=?-\[\]_a-z~]|(?<=[/=#_-])\w+)*", re.IGNORECASE)
 # GFM links these too, and would take a backslash or a delimiter after them into the link.
 _AUTOLINK = r"(?<=www)\.|(?:(?<=[fF][tT][pP])|(?<=[hH][tT][tT][pP])|(?<=[hH][tT][tT][pP][sS])):(?=//)"
 
@@ -65,15 +64,14 @@ def escape(text: str, risky: str, *, in_link: bool = False, ends_line: bool = Fa
         return text
     pattern = _pattern(risky, in_link)
     parts, at = [], 0
-    for found in _ADDRESS.finditer(text) if "://" in text and not in_link else ():
-        url = without_closing_punctuation(found[0])
-        end = found.start() + len(url)
-        if found.start() < at or re.search(_ENTITY, url):
+    for start, url in () if in_link else addresses_in(text):
+        end = start + len(url)
+        if re.search(_ENTITY, url):
             continue
         # A bare address runs to the next space, so one that is followed by anything else needs its brackets.
         apart = text[end : end + 1] == " " or (ends_line and end == len(text))
         bare = apart and not _pattern(risky, False, False).search(url) and not url.endswith("]")
-        parts += [pattern.sub(_backslash, text[at : found.start()]), url if bare else _autolink(url)]
+        parts += [pattern.sub(_backslash, text[at:start]), url if bare else _autolink(url)]
         at = end
     return "".join([*parts, pattern.sub(_backslash, text[at:])])
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ...domain.bare_addresses import WEB_OR_MAIL, trimmed
 from ...domain.document import Container, List, Node, Run, Text, runs_in
 from ...domain.markers import markers_in, may_hold_marker
 from ...domain.rewriting import with_runs
-from ...domain.text import without_closing_punctuation
 from ..page.attributes import link_target
 from .link_budget import LinkBudget
 
@@ -18,15 +18,11 @@ _LIST_TITLE = re.compile(
     r"\W*(?:(?:参考|引用|相关|文中)(?:资料|链接|文献|文章|来源)?|(?:资料)?来源|脚注|注释|references?|sources|links|notes)\W*",
     re.IGNORECASE,
 )
-# Chinese belongs to an address only after `/` or `=`, as in `https://e.com/wiki/节气`, or at the end of `/wiki/C语言`.
-_ADDRESS = re.compile(r"(?:https?://|mailto:)(?:[!#-;=?-\[\]_a-z~]|(?<=[/=#_-])\w+|(?<=/[a-z])\w+$)+", re.IGNORECASE)
 # With a style of its own, it is known to end where that does.
 _WHOLE_ADDRESS = re.compile(r"https?://[^\s，。；：（）]+")
 _NAME = re.compile(r"[a-z0-9_]{3,}")
 # What may stand before an address that has a line of its own, as in `链接：https://e.com/`.
 _LABEL = re.compile(r"\W*(?:\w{0,4}(?:链接|地址|网址|来源|原文|url|link|source|available at))?\W*", re.IGNORECASE)
-# In a Chinese bibliography the day of access follows the address: `https://e.com/a.html,2024-01-02.`
-_ACCESSED = re.compile(r"[,\[]\d{4}-\d\d?-\d\d?\]?\.?$")
 
 
 class _Line(NamedTuple):
@@ -102,7 +98,7 @@ def _address_of(line: _Line, following: Sequence[_Line]) -> str | None:
     for below in following:
         if found or below.item or _BRACKETED.match(below.text) or _NUMBERED.match(below.text):
             break
-        written = _ADDRESS.search(below.text)
+        written = WEB_OR_MAIL.search(below.text)
         if not (alone or (written and _LABEL.fullmatch(below.text.replace(written[0], "", 1)))):
             break
         found, alone = _addresses(below), None
@@ -111,8 +107,7 @@ def _address_of(line: _Line, following: Sequence[_Line]) -> str | None:
 
 def _addresses(line: _Line) -> set[str]:
     styled = [run.text.strip() for run in line.runs if run.marks and _WHOLE_ADDRESS.fullmatch(run.text.strip())]
-    found = (_ACCESSED.sub("", each) for each in styled or _ADDRESS.findall(line.text))
-    written = (link_target(without_closing_punctuation(each)) for each in found)
+    written = (link_target(trimmed(each)) for each in styled or WEB_OR_MAIL.findall(line.text))
     return {run.link for run in line.runs if run.link} or set(filter(None, written))
 
 
