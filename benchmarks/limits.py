@@ -62,6 +62,10 @@ SHAPES = {
     "# and digits": (repeated("1", "<p>#", "</p>"), 200_000),
     "^ and letters": (repeated("^a", "<p>", "。</p>"), 50_000),
     "lines in fixed width": (repeated('<p style="font-family: Menlo">a = 1</p>'), 10_000),
+    "a numbered box for each line": (
+        lambda count: "".join(f'<p style="display: flex; {MONO}"><b>{n + 1}</b>a = 1</p>' for n in range(count)),
+        10_000,
+    ),
     "lists that continue": (repeated("<ul><li>字</li></ul>"), 12_000),
     "paragraphs in an item": (repeated("<p>几个字</p>", "<ul><li>", "</li></ul>"), 12_000),
     "rows of a merged table": (repeated("<tr><td colspan=2>字</td><td>字</td></tr>", "<table>", "</table>"), 3_000),

@@ -1,6 +1,7 @@
 """Code blocks, in the shapes that WeChat's editor and the Markdown editors give them."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,30 +24,37 @@ class _Content(NamedTuple):
     parts: CodeParts
     column: list[int]
     """The numbers that were left out because they stood in a column."""
+    all_fixed_width: bool
 
     @property
     def text(self) -> str:
         return "\n".join(part for part in self.parts if isinstance(part, str))
 
+    @property
+    def is_numbered(self) -> bool:
+        return count_lines(self.column, self.text.count("\n") + bool(self.text))
 
-def code_parts(node: LexborNode, style: Style) -> CodeParts | None:
-    """What a `<pre>`, a `<code>` or an element that opens with a gutter holds. None if that is no block of code."""
+
+def tagged_code(node: LexborNode, style: Style, around: Style) -> CodeParts | None:
+    """What a `<pre>` or a `<code>` holds. None if that is no block of code."""
     if node.tag == "pre" and _wraps_prose(node, style):
         return None
     if node.tag == "code" and (not (style.block or node.css_first("br")) or is_chinese_prose(node.text())):
         return None
-    content = _content(node, style, without_column=True)
-    numbered = count_lines(content.column, content.text.count("\n") + bool(content.text))
-    if content.column and not numbered:
-        content = _content(node, style, without_column=False)
-    if node.tag == "pre":
-        return content.parts
-    if node.tag == "code":
-        return content.parts if style.block or "\n" in content.text else None
+    content = _content([node], around, without_column=True)
+    if content.column and not content.is_numbered:
+        content = _content([node], around, without_column=False)
+    return content.parts if node.tag == "pre" or style.block or "\n" in content.text else None
+
+
+def numbered_code(nodes: Sequence[LexborNode], around: Style) -> CodeParts | None:
+    """What the elements that `with_gutter` found hold, without the numbers. None if that is no block of code."""
+    content = _content(nodes, around, without_column=True)
     # Without a `<pre>`, a count from elsewhere is a table's data: `401 | NOT_AUTHORIZED`, or years beside amounts.
     counts_from_start = len(content.column) > 1 and content.column[0] <= 1
-    is_code = numbered and (node.css_first("pre") or (counts_from_start and reads_like_code(content.text)))
-    return content.parts if is_code else None
+    # And numbered steps have words beside their code: `1 <code>npm install</code> 安装`.
+    is_listing = counts_from_start and content.all_fixed_width and reads_like_code(content.text)
+    return content.parts if content.is_numbered and (is_listing or nodes[-1].css_first("pre")) else None
 
 
 def language_of(node: LexborNode) -> str:
@@ -59,24 +67,29 @@ def language_of(node: LexborNode) -> str:
     return ""
 
 
-def _content(root: LexborNode, style: Style, *, without_column: bool) -> _Content:
+def _content(roots: Sequence[LexborNode], style: Style, *, without_column: bool) -> _Content:
     parts: CodeParts = []
     column: list[int] = []
     text: list[str] = []
+    all_fixed_width = True
     # Each open element, the style around it, and, if it is a line, how much text there was before it.
     stack: list[tuple[LexborNode, Style, int | None]] = []
     # WeChat's own editor writes `<pre><code>line 1</code><code>line 2</code></pre>`.
-    code_is_line = len(root.css("pre > code")) > 1
-    node = root.first_child
+    code_is_line = len(roots[-1].css("pre > code")) > 1
+    later_roots = iter(roots)
+    node = next(later_roots, None)
     while node is not None or stack:
         if node is None:
+            is_row = style.row
             node, style, opened = stack.pop()
-            if opened is not None and (_mid_line(text) or (len(text) == opened and node.tag in ("code", "li", "tr"))):
+            is_blank_line = len(text) == opened and (is_row or node.tag in ("code", "li"))
+            if is_blank_line or (opened is not None and _mid_line(text)):
                 text.append("\n")
         elif (content := node.text_content) is not None:
             # In `<p>a</p>\n<p>b</p>` the line end is only the file's own layout.
             if content.strip(" \t\r\n") or not ((style.row and "\n" in content) or _beside_line(node, code_is_line)):
                 text.append(content)
+                all_fixed_width &= style.fixed_width or content.isspace()
         elif (tag := node.tag or "") in ("br", "hr"):
             text.append("\n")
         elif tag == "img":
@@ -93,7 +106,7 @@ def _content(root: LexborNode, style: Style, *, without_column: bool) -> _Conten
                 pass
             elif may_count and (found := numbers_in(node)):
                 column += found
-            elif is_named_gutter(node, attributes.get("class") or ""):
+            elif stack and is_named_gutter(node, attributes.get("class") or ""):
                 pass
             elif tex := formula_source(node, attributes, block=False)[0]:
                 text.append(f"${tex}$")
@@ -104,9 +117,9 @@ def _content(root: LexborNode, style: Style, *, without_column: bool) -> _Conten
                 stack.append((node, style, len(text) if line else None))
                 node, style = node.first_child, inner
                 continue
-        node = node.next
+        node = node.next if stack else next(later_roots, None)
     parts.append(tidy_code("".join(text)))
-    return _Content([part for part in parts if not isinstance(part, str) or part], column)
+    return _Content([part for part in parts if not isinstance(part, str) or part], column, all_fixed_width)
 
 
 def _mid_line(text: list[str]) -> bool:

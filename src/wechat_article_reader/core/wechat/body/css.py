@@ -18,12 +18,25 @@ _ZERO = re.compile(r"0(?:\.0+)?(?:px)?")
 # The first font of the list decides, or the fallback at its end: `Menlo, serif` and `Hack, monospace`.
 _FIXED_WIDTH = re.compile(r"^[^,]*?(?:mono\b|monaco|consol|menlo|courier|\bcode\b)|monospace$")
 _ASIDE = {("float", "left"), ("position", "absolute"), ("user-select", "none")}
+_INDENT = re.compile(r"(?<![\w-])(margin|padding(?=-)|text-indent)(?:-left)?\s*:([^;!]*)")
 _LINE_STYLE = re.compile("solid|dashed|dotted|double")
 _NO_WIDTH = re.compile(r"(?:0(?:px)?\s*)+$|0(?:px)?\s+[a-z]")
 
 
 def effects_of(css: str) -> dict[str, Any]:
     return dict(filter(None, map(_effect_of, css.split(";"))))
+
+
+def indent_of(css: str, font_size: float) -> int:
+    """How far a block's first line is moved to the right, in whole characters."""
+    pixels = 0.0
+    for value in dict(_INDENT.findall(css.lower())).values():
+        words = value.split() or ["0"]
+        # The left side is the fourth of `margin: 1px 2px 3px 4px`, and else the second.
+        word = words[3 if len(words) > 3 else min(len(words) - 1, 1)]
+        fixed, ems = (not word.endswith("%") and _size(word.lstrip("-"))) or (0, 0)
+        pixels += (fixed + ems * font_size) * (-1 if word[0] == "-" else 1)
+    return round(pixels / font_size)
 
 
 @lru_cache(maxsize=4_096)

@@ -43,17 +43,45 @@ def count_lines(numbers: list[int], lines: int) -> bool:
     return 0 < lines <= len(numbers) + 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def opens_with_gutter(node: LexborNode, style: Style) -> bool:
-    """It begins with numbers beside type of a fixed width: `<table><tr><td>1<br>2</td><td><pre>…`."""
+def with_gutter(node: LexborNode, style: Style, around: Style) -> list[LexborNode]:
+    """The elements, from this one on, that look like numbers beside type of a fixed width. There are three shapes:
+
+    a box around both, `<tr><td>1<br>2</td><td><pre>…`; such a box for each line, `<p style="display: flex"><span>1…`;
+    and numbers that stand aside by themselves, `<div style="float: left">1<br>2</div><pre>…`.
+    """
+    if style.column and (beside := _next_shown(node)) and _has_fixed_width(beside, around) and numbers_in(node):
+        return [node, beside]
+    boxes = [node] if (numbers := _opening_numbers(node, around)) else []
+    while numbers and len(numbers) == 1 and (below := _next_shown(boxes[-1])):
+        if _opening_numbers(below, around) != (numbers := [numbers[0] + 1]):
+            break
+        boxes.append(below)
+    return boxes
+
+
+def _opening_numbers(node: LexborNode, around: Style) -> list[int] | None:
+    style = _style_of(node, around)
     for _ in range(_MAX_DEPTH):
-        children = node.iter()
-        if (first := next(children, None)) is None:
-            return False
+        if (first := _shown_from(node.first_child)) is None or not first.is_element_node:
+            break
         inner = _style_of(first, style)
-        if inner.column and (beside := next(children, None)) and numbers_in(first):
-            return _has_fixed_width(beside, style)
+        if inner.column and (numbers := numbers_in(first)):
+            beside = _next_shown(first) or first.next  # on a blank line, only white space
+            if beside:
+                return numbers if _has_fixed_width(beside, style) else None
         node, style = first, inner
-    return False
+    return None
+
+
+def _next_shown(node: LexborNode) -> LexborNode | None:
+    return _shown_from(node.next)
+
+
+def _shown_from(node: LexborNode | None) -> LexborNode | None:
+    """Past comments, and the white space between tags."""
+    while node is not None and not node.is_element_node and not (node.text_content or "").strip():
+        node = node.next
+    return node
 
 
 def _has_fixed_width(node: LexborNode | None, style: Style) -> bool:
@@ -61,7 +89,7 @@ def _has_fixed_width(node: LexborNode | None, style: Style) -> bool:
         if node is None:
             break
         style = _style_of(node, style)
-        if style.fixed_width or node.tag in ("pre", "code"):
+        if style.fixed_width or node.tag == "pre":
             return True
         node = next(node.iter(), None)
     return False

@@ -32,8 +32,8 @@ class Style:
     """The computed style of an element. Each distinct child style is computed once, and remembered here."""
 
     __slots__ = (
-        "_children", "block", "caption", "centred", "colour", "column", "fixed_width", "framed", "gone", "heading",
-        "highlighted", "keeps_lines", "link", "listing", "marks", "pictured", "row", "shown", "size",
+        "_children", "block", "block_css", "caption", "centred", "colour", "column", "fixed_width", "framed", "gone",
+        "heading", "highlighted", "keeps_lines", "link", "listing", "marks", "pictured", "row", "shown", "size",
     )  # fmt: skip
 
     def __init__(self, parent: "Style | None" = None) -> None:
@@ -49,6 +49,7 @@ class Style:
         self.keeps_lines: bool = parent.keeps_lines if parent else False
         self.highlighted: bool = parent.highlighted if parent else False
         self.fixed_width: bool = parent.fixed_width if parent else False
+        self.block_css: str = parent.block_css if parent else ""
         # The rest is not inherited. A `row` sets its children side by side, and each of them is a `column`.
         # A `listing` is a block that itself asks for type of a fixed width.
         self.column: bool = parent.row if parent else False
@@ -61,6 +62,8 @@ class Style:
             style._apply_tag(tag)
             if css:
                 style._apply_css(tag, css)
+            if style.block:
+                style.block_css = css or ""
         return style
 
     def linked(self, target: str | None) -> "Style":
@@ -77,6 +80,7 @@ class Style:
         self.caption |= tag == "figcaption"
         self.centred |= tag == "center"
         self.keeps_lines |= tag == "pre"
+        self.fixed_width |= tag == "code"
         if tag in ("font", "text"):  # these state their size in an attribute
             self.size = self.size or DEFAULT_SIZE
 

@@ -9,11 +9,11 @@ from selectolax.lexbor import LexborNode
 from ...domain.document import LABEL, MATH, Code, Formula, Rule, Run
 from ...domain.text import one_line
 from ..page.attributes import link_target
-from .code import CodeParts, code_parts, language_of
+from .code import CodeParts, language_of, numbered_code, tagged_code
 from .embeds import PLAYER_FURNITURE, UNKNOWN_CARD, Embed, embed_kind, embed_runs
 from .flow import CONTAINER_TAGS, Flow
 from .formulas import KATEX, SOURCE_ATTRIBUTES, formula_source, is_drawn_formula, legible_part
-from .gutters import GUTTER_CLASS, is_named_gutter, opens_with_gutter
+from .gutters import GUTTER_CLASS, is_named_gutter, with_gutter
 from .lines import Line
 from .pictures import LAZY_BACKGROUND, fits_in_line, picture_run, poster_run
 from .styles import NO_CONTENT, Attributes, Style
@@ -70,12 +70,13 @@ class Walk:
                     inner = style.child(tag, f"font-family: {face}; {attributes.get('style') or ''}")
                 elif tag == "mp-pay-preview-filter":
                     self.paid_preview = True
-                ordinary = tag in _PLAIN_TAGS and not (
-                    inner.pictured or inner.listing or inner.row or self._has_meaning(attributes)
-                )
-                if not (inner.gone or "hidden" in attributes) and (
-                    ordinary or self._enter(node, tag, attributes, inner)
-                ):
+                may_have_gutter = inner.row or inner.listing or tag == "table" or (inner.column and not style.row)
+                ordinary = tag in _PLAIN_TAGS and not (inner.pictured or self._has_meaning(attributes))
+                if inner.gone or "hidden" in attributes:
+                    pass
+                elif may_have_gutter and (last := self._add_numbered_code(node, inner, style)):
+                    node = last
+                elif ordinary or self._enter(node, tag, attributes, inner, style):
                     close = self._open(tag, attributes, inner) if inner.block or tag == "rt" else None
                     stack.append((node, style, close))
                     node, style = node.first_child, inner
@@ -131,7 +132,7 @@ class Walk:
                 if isinstance(entry, Line):
                     entry.framed = True
 
-    def _enter(self, node: LexborNode, tag: str, attributes: Attributes, style: Style) -> bool:
+    def _enter(self, node: LexborNode, tag: str, attributes: Attributes, style: Style, around: Style) -> bool:
         """Deal with an element that is more than styled text. True if its children are still to be read."""
         classes = attributes.get("class") or ""
         tex, own_line = formula_source(node, attributes, block=style.block)
@@ -147,7 +148,7 @@ class Walk:
                 self._add_image(attributes, style.link)
         elif tag == "hr":
             self.flow.add(Rule())
-        elif (parts := self._code_in(node, tag, style)) is not None:
+        elif tag in ("pre", "code") and (parts := self._tagged_code(node, style, around)) is not None:
             self._add_code(parts, language_of(node), style.link)
         elif kind := embed_kind(tag, classes):
             self.add_embed(kind, attributes)
@@ -158,15 +159,24 @@ class Walk:
             return True
         return False
 
-    def _code_in(self, node: LexborNode, tag: str, style: Style) -> CodeParts | None:
-        if tag == "pre":
-            return code_parts(node, style)
-        may_be = tag == "code" or ((tag == "table" or style.row or style.listing) and opens_with_gutter(node, style))
-        if not may_be or node.mem_id in self._not_code:
+    def _tagged_code(self, node: LexborNode, style: Style, around: Style) -> CodeParts | None:
+        if node.tag == "pre":
+            return tagged_code(node, style, around)
+        if node.mem_id in self._not_code:
             return None
-        if (parts := code_parts(node, style)) is None:
+        if (parts := tagged_code(node, style, around)) is None:
             self._not_code.update(each.mem_id for each in node.traverse())
         return parts
+
+    def _add_numbered_code(self, node: LexborNode, style: Style, around: Style) -> LexborNode | None:
+        """If code with line numbers starts here, add it, and return the last of its elements."""
+        if node.tag == "pre" or node.mem_id in self._not_code or not (nodes := with_gutter(node, style, around)):
+            return None
+        if (parts := numbered_code(nodes, around)) is None:
+            self._not_code.update(inner.mem_id for each in nodes for inner in each.traverse())
+            return None
+        self._add_code(parts, language_of(nodes[-1]), style.link)
+        return nodes[-1]
 
     def _add_code(self, parts: CodeParts, language: str, link: str | None) -> None:
         for part in parts:
