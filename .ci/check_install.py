@@ -8,6 +8,7 @@ import sys
 import tempfile
 import urllib.request
 import venv
+import zipfile
 from pathlib import Path
 
 SAMPLE = Path(__file__).resolve().parents[1] / "examples" / "sample.html"
@@ -24,7 +25,13 @@ def install(requirement):
 def check_cli(command):
     fetch = [command, "fetch", SAMPLE, "--export", "html", "--no-summary", "--json"]
     article = json.loads(subprocess.check_output(fetch))
-    assert "<h2>" in Path(article["path"]).read_text(encoding="utf-8")
+    assert "</h2>" in Path(article["path"]).read_text(encoding="utf-8")
+    # Each of these needs a file of the package that is no Python: Word's styles, a book's stylesheet, the catalogue.
+    for name in ("a.docx", "a.epub"):
+        subprocess.run([command, "export", article["article_id"], "--no-images", "--output", name], check=True)
+        assert zipfile.is_zipfile(name)
+    in_chinese = os.environ | {"WECHAT_ARTICLE_READER_LANGUAGE": "zh"}
+    assert "文章" in subprocess.check_output([command, "--help"], env=in_chinese).decode()
     return article
 
 

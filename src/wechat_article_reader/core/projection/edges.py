@@ -42,9 +42,11 @@ def punctuation_outside(runs: list[Run]) -> list[Run]:
         closing = _ending_at(run, runs[index + 1], 0) if index + 1 < len(runs) else 0
         head = _signs(text) if opening else 0
         tail = _signs(text[head:][::-1]) if closing and not _ENDS_IN_ADDRESS.search(text) else 0
-        # Both of a pair move, or neither: `《**农书**》`, not `**《农书**》`.
-        if _is_enclosed(text) and head + tail == 1:
-            head, tail, opening, closing = 1, 1, opening | closing, opening | closing
+        # Both of a pair move, or neither: `《**农书**》`, not `**《农书**》`, and `（**注**）：`.
+        if head == 1 and _is_enclosed(text[: len(text) - tail]):
+            tail, closing = tail + 1, opening | closing
+        elif (head, tail) == (0, 1) and _is_enclosed(text):
+            head, opening = 1, opening | closing
         end = len(text) - tail
         parts = ((text[:head], opening), (text[head:end], 0), (text[end:], closing))
         result += [Run(part, run.marks & ~lost) for part, lost in parts if part]
