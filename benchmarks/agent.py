@@ -19,7 +19,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from benchmarks.measuring import route_to, scratch_cache
+from benchmarks.measuring import route_to, saved_pages, scratch_cache
 from tests.support.mcp_client import connected
 from tests.support.running import PREFIX
 from tests.support.stand_in import StandIn
@@ -127,12 +127,12 @@ def main(folder):
         route_to(wechat)
         os.environ[f"{PREFIX}MCP__MAX_RESULT_BYTES"] = "65536"
         articles = {}
-        for path in sorted(Path(folder).glob("*.*htm*")):
+        for name, page in saved_pages(folder):
             try:
-                article = reader.import_page(path.read_bytes())
+                article = reader.import_page(page)
                 articles[article.article_id] = article
             except ReaderError as error:
-                print(f"passed over {path.name}: {error.code}", file=sys.stderr)
+                print(f"passed over {name}: {error.code}", file=sys.stderr)
         asyncio.run(measure(reader, list(articles.values()), wechat))
 
 

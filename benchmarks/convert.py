@@ -1,26 +1,23 @@
 """Time `to_markdown` on a folder of saved pages, beside two other converters and one parse of the whole page."""
 
-import gzip
 import io
 import statistics
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from markitdown import MarkItDown
 from selectolax.lexbor import LexborHTMLParser
 from wechat_article_parser.parser import _parse_html
 
-from benchmarks.measuring import show
+from benchmarks.measuring import saved_pages, show
 from wechat_article_reader import ReaderError, to_markdown
 from wechat_article_reader.core.wechat.page.extraction import read_page
 
 
 def current_pages(folder):
     """Each page that has `cgiDataNew` and content, with its kind."""
-    for path in sorted(folder.glob("*.html*")):
-        page = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    for _, page in saved_pages(folder):
         if b"window.cgiDataNew = {" in page:
             with suppress(ReaderError):
                 yield read_page(page).metadata.kind, page
@@ -58,4 +55,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(sys.argv[1])

@@ -1,5 +1,6 @@
 """What the benchmarks share: timing, peak memory, a scratch cache, and pages of today's size."""
 
+import gzip
 import os
 import random
 import statistics
@@ -58,6 +59,12 @@ def scratch_cache():
 
 def route_to(stand_in):
     os.environ.update(stand_in.environment, https_proxy=stand_in.environment["HTTPS_PROXY"], no_proxy="", NO_PROXY="")
+
+
+def saved_pages(folder):
+    """The name and bytes of each saved page in a folder, such as `a.html` or `a.html.gz`."""
+    for path in sorted(Path(folder).glob("*.*htm*")):
+        yield path.name, gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 
 def invented_page(mid, paragraphs=120, padding=3_000_000):
