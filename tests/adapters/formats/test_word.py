@@ -123,3 +123,15 @@ def test_a_cached_picture_that_cannot_be_drawn_leaves_a_marked_place(reader, suf
     reader._ports.images.save(name, image_url("a"), ImageInfo("image/png", 60, 40, False, 30, "0" * 64), picture()[:30])
     with ZipFile(reader.export(name, f"a.{suffix}").path) as package:
         assert_in_order(package.read(part).decode(), ["前", "【图片无法显示】", "后"])
+
+
+@pytest.mark.parametrize(("suffix", "failed"), [("docx", 1), ("epub", 1), ("html", 0)])
+def test_an_svg_that_cannot_be_drawn_is_counted_where_it_has_to_be_drawn(reader, wechat, suffix, failed):
+    circular = '<g id="a"><use href="#b"/></g><g id="b"><use href="#a"/></g>'
+    for name, inside in (("a", circular), ("b", '<rect width="9" height="9"/>')):
+        drawing = f'<svg xmlns="http://www.w3.org/2000/svg" width="60" height="40">{inside}</svg>'
+        wechat.serve(image_url(name), drawing.encode())
+    name = reader.import_page(article(f"<p>前</p>{img('a')}{img('b')}<p>后</p>")).article_id
+    result = reader.export(name, f"a.{suffix}", embed_images=True)
+    assert (result.images_saved, result.images_failed) == (2 - failed, failed)
+    assert [note.code for note in result.content_notes].count("images_failed") == failed

@@ -42,6 +42,8 @@ class Bundle:
 def build(images: ImageCache, opened: Opened, folder: str, request: ExportRequest, progress: Progress) -> Bundle:
     """`folder` is the path from the file to its assets, such as `标题.assets`."""
     outcomes = _outcomes(images, opened, request, progress)
+    if request.format.holds_pictures:
+        outcomes = images.drawable(outcomes, partial(progress, len(outcomes), len(outcomes), tr("Writing the export")))
     held = request.holds_images
     files = {
         url: ImageFile(info, partial(images.data, url)) for url, info in outcomes.items() if isinstance(info, ImageInfo)

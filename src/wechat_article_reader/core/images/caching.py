@@ -98,6 +98,18 @@ class ImageCache:
                 stopped.set()
         return _within_limits(distinct, outcomes)
 
+    def drawable(self, outcomes: Outcomes, check: Callable[[], None]) -> Outcomes:
+        """For a file that holds only pixels: an SVG, which is cached without being drawn, fails if it cannot be."""
+        result = dict(outcomes)
+        for url, outcome in outcomes.items():
+            if isinstance(outcome, ImageInfo) and outcome.media_type == svg.MEDIA_TYPE:
+                check()
+                try:
+                    self._pixels.for_model(self.data(url), None)
+                except (ImageFailed, TooLarge) as error:
+                    result[url] = error
+        return result
+
 
 def _bytes(outcomes: Outcomes) -> int:
     return sum(outcome.size for outcome in outcomes.values() if isinstance(outcome, ImageInfo))
