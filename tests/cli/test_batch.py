@@ -66,9 +66,7 @@ def test_ctrl_c_ends_a_stalled_batch_and_keeps_what_was_done(wechat, configure):
     configure(SCRAPER__TIMEOUT=600)
     wechat.serve(f"{LINK}1", article())
     wechat.serve(f"{LINK}2", stall)
-    process = start(
-        "batch", f"{LINK}1", f"{LINK}2", f"{LINK}3", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
+    process = start("batch", f"{LINK}1", f"{LINK}2", f"{LINK}3")
     wechat.wait_for_requests(2)
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=30)[1] == "1 done, 0 failed, 2 not reached.\n"
