@@ -105,7 +105,7 @@ class ImageCache:
             if isinstance(outcome, ImageInfo) and outcome.media_type == svg.MEDIA_TYPE:
                 check()
                 try:
-                    self._pixels.for_model(self.data(url), None)
+                    self._pixels.require_drawable(self.data(url))
                 except (ImageFailed, TooLarge) as error:
                     result[url] = error
         return result
