@@ -32,9 +32,9 @@ def run_json(*arguments, **options):
     return json.loads(run(*arguments, "--json", **options).stdout)
 
 
-def start(*arguments, **options):
+def start(*arguments):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([COMMAND, *map(str, arguments)], encoding="utf-8", **pipes, **options)
+    return subprocess.Popen([COMMAND, *map(str, arguments)], encoding="utf-8", **pipes)
 
 
 @contextmanager
