@@ -15,7 +15,7 @@ from tests.core.wechat.test_limits import BODIES
 from tests.support import fixtures
 from tests.support.pages import article, img
 from wechat_article_reader import to_markdown
-from wechat_article_reader.adapters.html.highlighting import coloured
+from wechat_article_reader.adapters.html.syntax_colours import coloured
 from wechat_article_reader.core.ingest.arrival import read_arrival
 from wechat_article_reader.core.projection.blocks import Projection
 

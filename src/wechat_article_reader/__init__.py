@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .core.domain import errors, results
     from .core.domain.errors import ReaderError
     from .core.domain.results import Article, Export, Page, Picture, Summary
-    from .core.export.assembly import to_markdown
+    from .core.export.edition import to_markdown
     from .core.reader import Reader
 
 __version__ = "0.1.0"
@@ -19,7 +19,7 @@ __all__ = [
 
 _HOMES = {
     "open_reader": ".bootstrap",
-    "to_markdown": ".core.export.assembly",
+    "to_markdown": ".core.export.edition",
     "Reader": ".core.reader",
     "ReaderError": ".core.domain.errors",
 }

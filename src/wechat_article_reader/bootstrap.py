@@ -84,7 +84,7 @@ def _summary_service(deepseek: DeepSeek) -> SummaryService:
 
 def _fetcher(scraper: Scraper, closers: ExitStack) -> ports.Fetcher:
     from .adapters.network.fetcher import HttpFetcher
-    from .adapters.network.pacing import Pacer
+    from .adapters.network.timers import Pacer
 
     pacer = Pacer(scraper.min_request_interval_seconds)
     fetcher = HttpFetcher(scraper.user_agent, scraper.timeout, scraper.max_retries, scraper.max_response_bytes, pacer)
@@ -104,7 +104,7 @@ def _yaml() -> ports.Yaml:
 
 
 def _html() -> ports.Html:
-    from .adapters.html.rendering import HtmlRenderer
+    from .adapters.html.renderer import HtmlRenderer
 
     return HtmlRenderer()
 

@@ -10,7 +10,7 @@ from tests.support.stand_in import drip, reply
 from wechat_article_reader import ReaderError
 from wechat_article_reader.adapters.network import refusals
 from wechat_article_reader.adapters.network.fetcher import HttpFetcher
-from wechat_article_reader.adapters.network.pacing import Pacer
+from wechat_article_reader.adapters.network.timers import Pacer
 from wechat_article_reader.core.domain.port_values import Watch
 
 UNWATCHED = Watch(lambda: None, lambda: None)

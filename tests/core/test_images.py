@@ -15,7 +15,7 @@ from tests.support.pages import article, image_url, img, picture
 from tests.support.rendering import render
 from tests.support.running import refused
 from tests.support.stand_in import redirect, reply
-from wechat_article_reader.core.images import caching
+from wechat_article_reader.core.images import cache
 
 BOTH = {"include_images": True, "download_images": True}
 SEE = {"download_image": True, "send_to_model": True}
@@ -87,7 +87,7 @@ def test_after_a_429_the_other_pictures_are_not_asked_for(reader, wechat):
     name = cached(reader, wechat, **{f"p{n}": reply(status=429) for n in range(30)})
     assert reader.export(name, "x.md", **BOTH).images_failed == 30
     assert {entry["error"].partition(":")[0] for entry in manifest("x")} == {"rate_limited"}
-    assert 0 < len(wechat.requests) <= reader.report().operations[1].count <= caching.AT_ONCE
+    assert 0 < len(wechat.requests) <= reader.report().operations[1].count <= cache.AT_ONCE
 
 
 def test_an_svg_is_saved_without_its_script_and_shown_to_a_model(reader, wechat):
@@ -158,10 +158,10 @@ def test_four_are_downloaded_at_a_time(reader, wechat):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_ARTICLE_IMAGES", 3), ("MAX_ARTICLE_BYTES", 3 * len(picture()))])
 def test_images_past_an_articles_limits_are_counted_as_failed(reader, wechat, monkeypatch, limit, value):
-    monkeypatch.setattr(caching, limit, value)
+    monkeypatch.setattr(cache, limit, value)
     export = reader.export(cached(reader, wechat, **{f"p{n}": picture() for n in range(20)}), "x.md", **BOTH)
     assert (export.images_saved, export.images_failed) == (3, 17)
-    assert len(wechat.requests) <= 3 + caching.AT_ONCE
+    assert len(wechat.requests) <= 3 + cache.AT_ONCE
 
 
 def test_a_model_gets_a_bounded_picture(reader, wechat):

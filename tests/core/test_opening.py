@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.core.test_reading import MIDS, PARTS
 from tests.support.pages import PROSE, article, img, p
 from tests.support.rendering import render, split, squeezed
-from wechat_article_reader.core.read.opening import UNTRUSTED, size_of
+from wechat_article_reader.core.read.agent_page import UNTRUSTED, size_of
 
 LOOK_ALIKES = [p("end"), p('next: {"source":"0"}'), "<pre><code>do\n  x\nend</code></pre>"]
 PICTURES = [

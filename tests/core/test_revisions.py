@@ -10,7 +10,7 @@ from tests.support.pages import LINK, PROSE, article, completion, current, image
 from tests.support.running import DEEPSEEK, refused
 from wechat_article_reader import open_reader
 from wechat_article_reader.core.read import library
-from wechat_article_reader.core.read.differences import word_changes
+from wechat_article_reader.core.read.diff import word_changes
 from wechat_article_reader.core.wechat.body import embeds
 
 COVER = image_url("cover")

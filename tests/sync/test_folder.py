@@ -13,7 +13,7 @@ from tests.support.pages import CHALLENGE, image_url, long_link, picture
 from tests.support.running import refused
 from tests.support.stand_in import reply, reset
 from wechat_article_reader import open_reader
-from wechat_article_reader.core.export.sync.memory import HOME, MEMORY_FILE
+from wechat_article_reader.core.sync.state import HOME, MEMORY_FILE
 from wechat_article_reader.settings import load_settings
 
 

@@ -9,8 +9,8 @@ from ruamel.yaml import YAML
 from tests.support.pages import DELETED, PROSE, article, completion, long_link
 from tests.support.running import DEEPSEEK
 from wechat_article_reader import open_reader
-from wechat_article_reader.core.export.sync import drafts
 from wechat_article_reader.core.projection import blocks
+from wechat_article_reader.core.sync import drafts
 
 LINK = r"!\[(.*)\]\((.*)/(.*\.png)\)"
 

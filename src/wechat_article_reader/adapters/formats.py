@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from ..core.domain.edition import FileFormat
+from ..core.domain.file_format import FileFormat
 
 
 def _writer(module: str, name: str) -> Callable[..., None]:
@@ -16,7 +16,7 @@ def _writer(module: str, name: str) -> Callable[..., None]:
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _ROWS = (
-    FileFormat("markdown", ".md", "text/markdown; charset=utf-8", _writer("..core.export.assembly", "write_markdown")),
+    FileFormat("markdown", ".md", "text/markdown; charset=utf-8", _writer("..core.export.edition", "write_markdown")),
     FileFormat("html", ".html", "text/html; charset=utf-8", _writer(".html.exported", "write_html"), can_embed=True),
     FileFormat("docx", ".docx", _WORD, _writer(".documents.word", "write_docx"), holds_pictures=True),
     FileFormat(

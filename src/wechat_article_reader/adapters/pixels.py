@@ -14,8 +14,8 @@ from ..core.domain.messages import tr
 from ..core.domain.port_values import ImageInfo
 from ..core.domain.results import CropRegion
 from ..core.images import svg
-from ..core.images.slicing import MAX_MODEL_BYTES, MAX_SIDE
-from .drawing import svg_as_png, svg_size
+from ..core.images.slices import MAX_MODEL_BYTES, MAX_SIDE
+from .svg import svg_as_png, svg_size
 
 MAX_PIXELS = 50_000_000
 # To save bytes a picture is scaled down no further than the width at which WeChat serves it to a phone.

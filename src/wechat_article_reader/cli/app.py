@@ -10,7 +10,7 @@ import typer
 
 from .. import __version__
 from ..core.domain.messages import LANGUAGE, tr
-from . import cache, exporting, fetching, finding, machine, reading, servers, syncing
+from .commands import cache, export, fetch, find, machine, read, servers, sync
 from .language import chosen_language, in_our_words, translate_help
 from .output import PROGRAM, notice, prepare_streams, reporting_errors
 
@@ -56,16 +56,16 @@ def _program(
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {
-    "fetch": fetching.fetch,
-    "batch": fetching.batch,
-    "sync": syncing.sync,
-    "album": syncing.album,
-    "read": reading.read,
-    "find": finding.find,
-    "info": reading.info,
-    "diff": reading.diff,
-    "export": exporting.export,
-    "summarize": reading.summarize,
+    "fetch": fetch.fetch,
+    "batch": fetch.batch,
+    "sync": sync.sync,
+    "album": sync.album,
+    "read": read.read,
+    "find": find.find,
+    "info": read.info,
+    "diff": read.diff,
+    "export": export.export,
+    "summarize": read.summarize,
     "list": cache.list_articles,
     "delete": cache.delete,
     "report": cache.report,

@@ -124,7 +124,7 @@ def show_diff(diff: Diff) -> None:
 
 
 def _marked(change: Change, coloured: bool) -> str:
-    from ..core.read.differences import word_changes
+    from ..core.read.diff import word_changes
 
     parts = []
     for kind, text in word_changes(CONTROL.sub("", change.before), CONTROL.sub("", change.after)):

@@ -17,25 +17,25 @@ from .domain.messages import tr
 from .domain.port_values import Progress, no_progress
 from .domain.results import Article, CropRegion, Format, Status, Summary
 from .domain.text import visible
-from .export.parts import ExportParts
-from .export.request import Caller, ExportRequest, chosen_format
-from .images.caching import ImageCache
+from .export.options import Caller, ExportRequest, chosen_format
+from .images.cache import ImageCache
 from .ingest.arrival import PageLimits
 from .ingest.pipeline import Pipeline
+from .parts import ExportParts
 from .ports import Ports
 from .projection.blocks import reading_revision
-from .read import finding, handles, opening, viewing
+from .read import agent_page, handles, json_page, search
+from .read.json_page import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .read.library import Library, Opened, looks_like_id
-from .read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .summary import service as summaries
 from .summary.service import DEFAULT_LENGTH, Summarizer, SummaryService
 from .wechat.converter import explain_outline
 from .wechat.page.saved import Beside
 
 if TYPE_CHECKING:  # what few commands need is imported by the method that uses it
-    from .export.sync.run import Report
     from .images.gallery import Gallery
     from .ingest.batch import Batch
+    from .sync.run import Report
 
 LISTED_REVISIONS = 20
 MAX_FILTER_WORDS = 20
@@ -103,7 +103,7 @@ class Reader:
     ) -> Article:
         """The byline, outline, images and revisions of a cached article."""
         opened = self._library.open(article_id, revision)
-        viewing.require_unchanged(opened, expected_reading_revision)
+        json_page.require_unchanged(opened, expected_reading_revision)
         return self._describe(
             opened, "cached", Lists(toc_level, sections_cursor, images_cursor, sections_limit, images_limit)
         )
@@ -123,7 +123,7 @@ class Reader:
         """One page of Markdown. `read(**page.next_read)` gives the next. `shrink` divides this page's size."""
         require_range("shrink", shrink, 1)
         wanted = Reading(cursor, max_chars, include_images, section, section_start_cursor)
-        return viewing.read(self._library.open(article_id), expected_reading_revision, wanted, shrink)
+        return json_page.read(self._library.open(article_id), expected_reading_revision, wanted, shrink)
 
     def open(
         self,
@@ -132,16 +132,16 @@ class Reader:
         section: str | None = None,
         resume: str | None = None,
         refresh: bool = False,
-        max_bytes: int = opening.DEFAULT_PAGE_BYTES,
+        max_bytes: int = agent_page.DEFAULT_PAGE_BYTES,
         progress: Progress | None = None,
-    ) -> opening.AgentPage:
+    ) -> agent_page.AgentPage:
         """A page of plain text for an agent, from a link or an id. `open(**page.next)` gives the next."""
         opened = self._from_source(source, refresh, progress)
-        return opening.open_page(opened, self.short_id(opened.record.article_id), section, resume, max_bytes)
+        return agent_page.open_page(opened, self.short_id(opened.record.article_id), section, resume, max_bytes)
 
-    def find(self, source: str, text: str, *, limit: int = finding.DEFAULT_HITS) -> finding.Found:
+    def find(self, source: str, text: str, *, limit: int = search.DEFAULT_HITS) -> search.Found:
         """Where the text stands in the cached article that has this id or link."""
-        return finding.find(handles.cached(self._library, source), text, limit)
+        return search.find(handles.cached(self._library, source), text, limit)
 
     def view_images(
         self, source: str, numbers: Sequence[int], *, part: int = 1, progress: Progress | None = None
@@ -161,9 +161,9 @@ class Reader:
         self, article_id: str, *, from_revision: str | None = None, to_revision: str | None = None
     ) -> results.Diff:
         """What the author changed: by default, from the previous revision to the current one."""
-        from .read import differences
+        from .read import diff
 
-        return differences.diff(self._library, article_id, from_revision, to_revision)
+        return diff.diff(self._library, article_id, from_revision, to_revision)
 
     def explain_outline(self, article_id: str) -> list[results.OutlineLine]:
         """Each line that could have been a heading, with the rule that took or refused it."""
@@ -239,8 +239,8 @@ class Reader:
         progress: Progress | None = None,
     ) -> list[results.Synced | results.Failed]:
         """Add a note for each link, id or album, and update those in the folder. `report` gets each line at once."""
-        from .export.sync.syncer import SyncRequest
         from .ingest.batch import Batch
+        from .sync.syncer import SyncRequest
 
         listed = self.articles(filter=filter, limit=2**31).items if all or filter else None
         cached = None if listed is None else [item.article_id for item in reversed(listed)]
@@ -342,12 +342,12 @@ class Reader:
         progress: Progress | None = None,
     ) -> results.Picture:
         """An image's metadata and, with `send_to_model`, pixels of a size that a model accepts."""
-        from .images import showing
+        from .images import picture
 
         opened = self._library.open(article_id)
-        viewing.require_unchanged(opened, expected_reading_revision)
+        json_page.require_unchanged(opened, expected_reading_revision)
         crop = CropRegion(**crop_region) if isinstance(crop_region, Mapping) else crop_region
-        return showing.picture(
+        return picture.picture(
             self._images,
             self._ports.pixels,
             opened,
@@ -362,9 +362,9 @@ class Reader:
         self, article_id: str, image_id: str, *, revision: str | None = None, progress: Progress | None = None
     ) -> tuple[bytes, str]:
         """An image's own bytes and media type, downloaded if the cache lacks them."""
-        from .images import showing
+        from .images import picture
 
-        return showing.original(
+        return picture.original(
             self._images, self._library.open(article_id, revision), image_id, progress or no_progress
         )
 
@@ -412,12 +412,12 @@ class Reader:
 
     def _open(self, article_id: str, revision: str | None, expected_revision: str | None) -> Opened:
         opened = self._library.open(article_id, revision)
-        viewing.require_unchanged(opened, None if expected_revision is None else reading_revision(expected_revision))
+        json_page.require_unchanged(opened, None if expected_revision is None else reading_revision(expected_revision))
         return opened
 
     def _describe(self, opened: Opened, status: Status, lists: Lists) -> Article:
         revisions = self._library.revisions(opened.record.article_id, LISTED_REVISIONS)
-        return replace(viewing.describe(opened, revisions, lists), status=status)
+        return replace(json_page.describe(opened, revisions, lists), status=status)
 
     def _summary_of(self, wanted: bool) -> Callable[[Opened], Summary | None]:
         return self._summarizer.newest if wanted else lambda _: None

@@ -10,10 +10,10 @@ from mcp.types import ContentBlock, ImageContent, TextContent
 from ..core.domain.results import Arguments, Listed
 from ..core.domain.text import one_line, quoted, shortened
 from ..core.images.gallery import Gallery, View
-from ..core.read.finding import Found, Hit
+from ..core.read.agent_markdown import mark
+from ..core.read.agent_page import UNTRUSTED, size_of
 from ..core.read.handles import resume_at
-from ..core.read.marking import mark
-from ..core.read.opening import UNTRUSTED, size_of
+from ..core.read.search import Found, Hit
 from .budget import as_text
 
 MAX_HITS = 1_000

@@ -10,11 +10,11 @@ from ..core.reader import Reader
 from . import arguments
 from .api import attachment
 from .bookmarklet import bookmarklet
-from .exporting import start_export
-from .image_loading import ImageLoader
+from .downloads import start_export
+from .endpoints import respond_with, route, uploaded_page
+from .image_loader import ImageLoader
 from .language import render
 from .queue import Queue
-from .routing import respond_with, route, uploaded_page
 from .summary_settings import SummarySettings
 
 

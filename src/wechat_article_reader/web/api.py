@@ -13,7 +13,7 @@ from ..core.domain.results import Download
 from ..core.ingest.batch import links_in, other_links_in
 from ..core.reader import Reader
 from . import arguments
-from .routing import respond_with, route, uploaded_page
+from .endpoints import respond_with, route, uploaded_page
 
 # An SVG picture that is opened by itself is a document, and must not run its scripts or load anything.
 _IMAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"

@@ -19,7 +19,7 @@ from ..core.domain.errors import ReaderError
 from ..core.reader import Reader
 from . import actions, api, pages
 from .guard import Guard
-from .image_loading import ImageLoader
+from .image_loader import ImageLoader
 from .language import BrowserLanguage
 from .queue import Queue
 from .statuses import respond_to

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from ..core.domain.results import Format
-from ..core.read.viewing import DEFAULT_LISTED, MAX_PAGE_CHARS
+from ..core.read.json_page import DEFAULT_LISTED, MAX_PAGE_CHARS
 from ..core.summary.service import DEFAULT_LENGTH
 
 

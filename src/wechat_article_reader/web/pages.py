@@ -9,14 +9,14 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ..core.domain.errors import SummaryError
-from ..core.read.differences import word_changes
-from ..core.read.viewing import MAX_LISTED
+from ..core.read.diff import word_changes
+from ..core.read.json_page import MAX_LISTED
 from ..core.reader import Reader
 from . import arguments
-from .background import ARRIVALS
 from .bookmarklet import bookmarklet
+from .endpoints import from_query
+from .jobs import ARRIVALS
 from .language import render
-from .routing import from_query
 
 PAGE_SIZE = 20
 WORDS_PER_MINUTE = 400

@@ -13,7 +13,7 @@ from ..core.domain.results import Album
 from ..core.ingest.batch import Batch, links_in, other_links_in
 from ..core.reader import Reader
 from ..core.wechat.page.saved import Beside
-from .background import Job
+from .jobs import Job
 
 _CLOSING_SECONDS = 2
 

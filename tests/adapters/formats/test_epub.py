@@ -11,7 +11,7 @@ from tests.support.catalogue import ROOT
 from tests.support.pages import article, image_url, img
 from tests.support.showcase import TITLE, WORDS, assert_in_order, showcase
 from tests.support.stand_in import reply
-from wechat_article_reader.adapters import drawing
+from wechat_article_reader.adapters import svg
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_tall_picture_is_cut_between_its_lines_and_put_on_white(reader, wechat
 
 def test_a_machine_without_fonts_still_makes_a_book(reader, monkeypatch):
     for fonts in ("_FONTS", "_FONTS_WITHOUT_CHINESE"):
-        monkeypatch.setattr(drawing, fonts, ())
-    drawing._font.cache_clear()
+        monkeypatch.setattr(svg, fonts, ())
+    svg._font.cache_clear()
     path = reader.export(reader.import_page(article()).article_id, "a.epub").path
     assert Image.open(io.BytesIO(ZipFile(path).read("book/cover-picture.jpeg"))).getbbox()

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.support.pages import picture
 from tests.support.showcase import CODE, TITLE, assert_in_order, showcase
 from wechat_article_reader.adapters.html.elements import address
-from wechat_article_reader.adapters.html.highlighting import coloured
+from wechat_article_reader.adapters.html.syntax_colours import coloured
 
 
 def test_one_file_holds_the_text_and_the_pictures_as_they_came(reader, wechat):

@@ -12,7 +12,7 @@ from wechat_article_reader.core.domain.markers import without_markers
 from wechat_article_reader.core.domain.metadata import Metadata
 from wechat_article_reader.core.domain.snapshot import Snapshot
 from wechat_article_reader.core.projection.blocks import Projection
-from wechat_article_reader.core.projection.escaping import yaml_string
+from wechat_article_reader.core.projection.escapes import yaml_string
 from wechat_article_reader.core.wechat.converter import read_body
 
 

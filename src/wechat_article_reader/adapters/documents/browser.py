@@ -9,8 +9,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ...core.domain.edition import Check
 from ...core.domain.errors import ExportFailed
+from ...core.domain.file_format import Check
 from ...core.domain.messages import chain, tr
 from ...core.domain.text import one_line, shortened
 

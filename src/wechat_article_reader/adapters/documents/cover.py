@@ -5,12 +5,12 @@ from unicodedata import east_asian_width
 
 from PIL import ImageOps
 
-from ...core.domain.edition import Book
 from ...core.domain.errors import ImageFailed
+from ...core.domain.file_format import Book
 from ...core.domain.text import shortened
 from ..html.elements import escape
 from ..pixels import decoded
-from .scaling import encoded, on_white
+from .page_images import encoded, on_white
 
 _WIDTH, _HEIGHT, _MARGIN = 600, 900, 56
 _BANNER = 0.425  # the shape of WeChat's covers

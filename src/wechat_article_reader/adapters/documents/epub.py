@@ -5,7 +5,8 @@ from typing import BinaryIO
 from zipfile import ZipFile
 
 from ...core.domain.document import Image, plain
-from ...core.domain.edition import Book, Check, Edition
+from ...core.domain.edition import Edition
+from ...core.domain.file_format import Book, Check
 from ...core.domain.messages import local, tr
 from ...core.domain.metadata import Metadata
 from ...core.domain.text import one_line
@@ -13,7 +14,7 @@ from ..html.elements import Markup, address, escape, image_tag
 from ..html.exported import stylesheet
 from .cover import cover_of
 from .packages import DECLARATION, add, resource
-from .scaling import parts_of
+from .page_images import parts_of
 
 _CONTAINER = (
     f'{DECLARATION}<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>'

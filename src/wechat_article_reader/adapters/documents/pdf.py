@@ -10,14 +10,15 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from ...core.domain.document import Image
-from ...core.domain.edition import Check, Edition
+from ...core.domain.edition import Edition
 from ...core.domain.errors import BrowserNotFound
+from ...core.domain.file_format import Check
 from ...core.domain.messages import tr
 from ..html.elements import Markup, image_tag
 from ..html.exported import page
 from .browser import find_browser, printed
 from .packages import resource
-from .scaling import parts_of
+from .page_images import parts_of
 
 # Paper does not scroll, so whatever is still too wide is made smaller. No other script may run.
 _SHRINK = """onload = () => {

@@ -17,10 +17,11 @@ from docx.oxml.shape import CT_Inline
 from docx.shared import Mm, Twips
 
 from ...core.domain.document import Image
-from ...core.domain.edition import Check, Edition
+from ...core.domain.edition import Edition
+from ...core.domain.file_format import Check
 from ...core.domain.text import shortened
 from .packages import add, resource
-from .scaling import parts_of
+from .page_images import parts_of
 from .word_body import TEXT_WIDTH, Body, Setting, paragraph, text_run
 
 _TWIPS_IN_A_PIXEL = 15

@@ -8,9 +8,9 @@ from itertools import groupby
 from ...core.domain import document as model
 from ...core.domain.bare_addresses import with_addresses_linked
 from ...core.domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Image, Node, Run
-from ...core.domain.edition import Check
+from ...core.domain.file_format import Check
 from ..html.elements import UNDRAWABLE, address, escape, has_caption, with_header
-from ..html.highlighting import coloured
+from ..html.syntax_colours import coloured
 from .word_math import equation
 from .word_tables import grid_of, table
 

@@ -10,12 +10,13 @@ from xml.etree.ElementTree import tostring
 from ...core.domain import document as model
 from ...core.domain.bare_addresses import with_addresses_linked
 from ...core.domain.document import CODE, MATH, Image, Node, Run, is_picture, plain, runs_in
-from ...core.domain.edition import Check, Edition
+from ...core.domain.edition import Edition
+from ...core.domain.file_format import Check
 from ...core.domain.text import word_count
 from ...core.projection.inline import lines_of, remote
 from ...core.projection.spans import TAGS, Span, nest
-from .highlighting import coloured
 from .mathml import mathml
+from .syntax_colours import coloured
 
 UNDRAWABLE = "【图片无法显示】"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -6,7 +6,8 @@ from importlib.resources import files
 from typing import BinaryIO
 
 from ...core.domain.document import Image
-from ...core.domain.edition import Check, Edition
+from ...core.domain.edition import Edition
+from ...core.domain.file_format import Check
 from .elements import Markup, escape, image_tag
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: https: data:"

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from ...core.domain.errors import SummaryFailed
 from ...core.domain.messages import chain, tr
 from ...core.domain.text import HAN, one_line, shortened, visible, word_count
-from .breakdowns import without_key
-from .retrying import Transient, is_passing
+from .connection_errors import without_key
+from .retry import Transient, is_passing
 
 # Each optional field, and how an error names it: "'max_tokens' is not supported", "json_object is not allowed".
 _FIELDS = {

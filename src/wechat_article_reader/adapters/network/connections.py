@@ -12,9 +12,9 @@ import httpx
 
 from ...core.domain.errors import InvalidSettings
 from ...core.domain.messages import tr
-from .pacing import Deadline
 from .proxy import Proxy
 from .sockets import Backend
+from .timers import Deadline
 
 # Long enough to bridge the pause between two articles, and short enough that no router has forgotten the connection.
 KEEP_ALIVE_SECONDS = 10.0

@@ -10,12 +10,12 @@ import openai
 from ...core.domain.errors import SummaryFailed
 from ...core.domain.messages import tr
 from ...core.domain.port_values import Watch
-from .breakdowns import BREAKDOWNS, explained
 from .completions import content_of, refusal, rejected_fields
+from .connection_errors import BREAKDOWNS, explained
 from .connections import Connections
-from .pacing import Deadline, DeadlinePassed
 from .proxy import proxy_for
-from .retrying import Transient, asked_pause, with_retries
+from .retry import Transient, asked_pause, with_retries
+from .timers import Deadline, DeadlinePassed
 
 RETRIES = 2
 MAX_OUTPUT_TOKENS = 8_192

@@ -15,14 +15,14 @@ from ...core.domain.link import CHALLENGE_PATH, HOST, without_secrets
 from ...core.domain.messages import tr
 from ...core.domain.port_values import Fetched, Watch
 from ...core.domain.text import quoted
-from ...core.images.caching import AT_ONCE
+from ...core.images.cache import AT_ONCE
 from ...core.wechat.page.failures import VERIFY
-from .breakdowns import BREAKDOWNS, explained
+from .connection_errors import BREAKDOWNS, explained
 from .connections import Connections
-from .pacing import SLICE_SECONDS, Deadline, DeadlinePassed, Pacer
 from .proxy import proxy_for
 from .refusals import ImageHost, page_refusal
-from .retrying import Transient, asked_pause, with_retries
+from .retry import Transient, asked_pause, with_retries
+from .timers import SLICE_SECONDS, Deadline, DeadlinePassed, Pacer
 
 MAX_REDIRECTS = 5
 # A redirect's or a refusal's body is of no use, but up to this size reading it is cheaper than a new connection.

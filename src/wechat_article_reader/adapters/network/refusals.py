@@ -6,7 +6,7 @@ from time import monotonic
 from ...core.domain import errors
 from ...core.domain.messages import tr, tr_n
 from ...core.wechat.page.failures import SLOW_DOWN
-from .retrying import Transient, is_passing
+from .retry import Transient, is_passing
 
 SHORTEST_REST_SECONDS, LONGEST_REST_SECONDS = 60, 3_600
 # A 429 that asks for no longer a pause than this is waited out, once.

@@ -13,7 +13,7 @@ import httpcore
 
 from ...core.domain.messages import tr
 from .addresses import public_among
-from .pacing import SLICE_SECONDS, Deadline
+from .timers import SLICE_SECONDS, Deadline
 
 # One unreachable address must leave time for the next.
 CONNECT_SECONDS = 10.0

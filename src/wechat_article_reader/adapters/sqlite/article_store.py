@@ -16,8 +16,8 @@ from ...core.domain.results import CacheSize, Deletion, Gone, Listed, Listing, R
 from ...core.domain.snapshot import Snapshot
 from .database import Database
 from .filing import apply, find, searchable
-from .packing import unpack
 from .rows import AliasRow, ArticleRow, ImageRow, ImageUseRow, RevisionRow, SummaryRow
+from .snapshot_codec import unpack
 
 # A former id answers to a prefix only of this length, since shorter ones would match some link's alias by chance.
 MIN_ALIAS_PREFIX = 8

@@ -7,8 +7,8 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Session, col, update
 
 from ...core.domain.records import Filing
-from .packing import pack
 from .rows import AliasRow, ArticleRow, ExportRow, ImageUseRow, RevisionRow, SummaryRow
+from .snapshot_codec import pack
 
 
 def find(session: Session, name: str) -> ArticleRow | None:

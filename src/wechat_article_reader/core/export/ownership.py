@@ -13,7 +13,7 @@ from ..ports import ArticleStore, ExportStore, Files
 from ..projection.export_text import SUMMARY_LABEL
 from ..read.library import Opened
 from .names import ASSETS, default_stems
-from .request import ExportRequest
+from .options import ExportRequest
 
 _HEAD_BYTES = 16_000
 _WHOLE_BYTES = 16 * 2**20

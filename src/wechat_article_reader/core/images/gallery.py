@@ -9,8 +9,8 @@ from ..domain.port_values import ImageInfo, Progress
 from ..domain.results import Arguments, CropRegion, ImageRef
 from ..ports import Pixels
 from ..read.library import Opened
-from .caching import MAX_ARTICLE_IMAGES, ImageCache
-from .slicing import MAX_MODEL_BYTES, slices
+from .cache import MAX_ARTICLE_IMAGES, ImageCache
+from .slices import MAX_MODEL_BYTES, slices
 
 # A picture costs a model about 1,600 tokens, and Claude Code cuts a result at 25,000.
 MAX_VIEWS = 10

@@ -10,16 +10,16 @@ from ..domain.link import IS_AN_ALBUM, Link, album_link, parse_link
 from ..domain.messages import chain, tr
 from ..domain.port_values import Progress, Usage
 from ..domain.results import Album, Status
-from ..images.caching import ImageCache
+from ..images.cache import ImageCache
 from ..ports import ArticleStore, Fetcher, UsageStore
 from ..read.library import Library, Opened
 from ..usage import counting, measured
 from ..wechat.page.album import saved_album
-from ..wechat.page.ending import is_finished
 from ..wechat.page.saved import Beside
+from ..wechat.page.truncation import is_finished
 from .albums import list_album
 from .arrival import Arrival, PageLimits, open_saved, read_arrival
-from .deciding import decide
+from .identity import decide
 
 Ingested = tuple[Opened, Status]
 

@@ -10,7 +10,7 @@ from ..domain.results import ImageRef
 from ..domain.text import shortened, word_count
 from .inline import remote, stand_in
 from .markdown import markdown_of
-from .splitting import MAX_BLOCK_CHARS, Splitter, both_ways
+from .node_parts import MAX_BLOCK_CHARS, Splitter, both_ways
 
 VERSION = 2
 """Rises whenever the same stored article would give other blocks."""

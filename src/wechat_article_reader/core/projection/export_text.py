@@ -8,7 +8,7 @@ from ..domain.messages import local
 from ..domain.metadata import Metadata
 from ..domain.results import Note, Summary
 from ..domain.text import one_line
-from .escaping import yaml_string
+from .escapes import yaml_string
 from .inline import inline, literal, remote
 from .markdown import heading, joined
 

@@ -3,7 +3,7 @@
 from html import escape
 
 from ..domain.document import CODE, MATH, Cell, Code, Formula, Heading, List, Node, Paragraph, Rule, Run
-from .escaping import html_text
+from .escapes import html_text
 from .inline import Pictures, lines_of
 from .spans import TAGS, Span, nest
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from ..domain.document import BOLD, CODE, ITALIC, LABEL, MATH, STRIKE, Image, Run
 from ..domain.image_address import SAVED
 from .edges import DELIMITED, is_punctuation, is_sign, punctuation_outside
-from .escaping import destination, escape, escape_block_start, escape_line_start, fence_for, risky_characters
+from .escapes import destination, escape, escape_block_start, escape_line_start, fence_for, risky_characters
 from .spans import TAGS, Span, nest
 
 Pictures = Callable[[Image], tuple[str, str]] | None

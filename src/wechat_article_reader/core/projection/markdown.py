@@ -20,7 +20,7 @@ from ..domain.document import (
     Table,
     runs_in,
 )
-from .escaping import escape_line_start, fence_for
+from .escapes import escape_line_start, fence_for
 from .html_table import html_of
 from .inline import Pictures, inline, tex
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...domain.bare_addresses import WEB_OR_MAIL, trimmed
 from ...domain.document import Container, List, Node, Run, Text, runs_in
 from ...domain.markers import markers_in, may_hold_marker
-from ...domain.rewriting import with_runs
+from ...domain.transform import with_runs
 from ..page.attributes import link_target
 from .link_budget import LinkBudget
 

@@ -14,13 +14,13 @@ from ...domain.snapshot import Snapshot
 from ...domain.text import one_line, shortened
 from . import posts
 from .attributes import link_target
-from .ending import CutOff, is_finished, stops_between_elements
 from .failures import name_failure
 from .fields import Fields
 from .markup import element_end, find_element, find_tag, parsed
 from .membership import album_of
 from .script_data import UnfinishedScript, unescape_entities
 from .tag_scan import require_within_limits
+from .truncation import CutOff, is_finished, stops_between_elements
 
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_NAME_CHARS = 100

@@ -8,7 +8,7 @@ from email.parser import BytesHeaderParser
 
 from ...domain.errors import InvalidFile, TooLarge
 from ...domain.messages import tr
-from .ending import CutOff
+from .truncation import CutOff
 
 MAX_PARTS = 5_000
 # A browser writes one level. The parser looks at each line once for every level.
