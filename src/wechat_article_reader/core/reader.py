@@ -17,7 +17,7 @@ from .domain.messages import tr
 from .domain.port_values import Progress, no_progress
 from .domain.results import Article, CropRegion, Format, Status, Summary
 from .domain.text import visible
-from .export.options import Caller, ExportRequest, chosen_format
+from .export.options import Caller, ExportOptions, ExportRequest, chosen_format
 from .images.cache import ImageCache
 from .ingest.arrival import PageLimits
 from .ingest.pipeline import Pipeline
@@ -176,7 +176,7 @@ class Reader:
     def export_format(self, path: str | Path | None = None, *, format: Format | None = None, **images: Any) -> Format:
         """The format that `export` would write with these options. It refuses those that contradict each other."""
         chosen = chosen_format(self._ports.formats, format, self._exports.exporter.format_named(path))
-        return ExportRequest(chosen, **images).format.name
+        return ExportRequest(chosen, ExportOptions.of(**images)).format.name
 
     def export(
         self,
@@ -194,11 +194,17 @@ class Reader:
         force: bool = False,
         caller: Caller = "user",
         progress: Progress | None = None,
+        **options: Any,
     ) -> results.Export:
         """Write the article to a file whose suffix names a format, or under its default name into a folder."""
         chosen = chosen_format(self._ports.formats, format, self._exports.exporter.format_named(path, caller))
         images = include_images, download_images, embed_images, no_images
-        request = ExportRequest(chosen, *images, summary, no_summary, caller != "user" and not download_images)
+        request = ExportRequest(
+            chosen,
+            ExportOptions.of(*images, summary=False if no_summary else None, **options),
+            summary,
+            caller != "user" and not download_images,
+        )
         opened = self._library.open(article_id, revision)
         return self._exports.exporter.export(opened, path, request, caller, force, progress or no_progress)
 
@@ -215,7 +221,8 @@ class Reader:
     ) -> results.BookExport:
         """Write the articles as the chapters of one EPUB, in this order. `with_summaries` adds the stored ones."""
         request = ExportRequest(
-            chosen_format(self._ports.formats, "epub", self._exports.exporter.format_named(path)), no_images=no_images
+            chosen_format(self._ports.formats, "epub", self._exports.exporter.format_named(path)),
+            ExportOptions.of(no_images=no_images),
         )
         plan, summary_of = self._exports.producer.plan(article_ids, title), self._summary_of(with_summaries)
         return self._exports.exporter.export_book(plan, path, request, summary_of, force, progress or no_progress)
@@ -262,10 +269,13 @@ class Reader:
         expected_revision: str | None = None,
         summary: Summary | None = None,
         progress: Progress | None = None,
+        **options: Any,
     ) -> results.Download:
         """An export's bytes without writing them: the file, or a ZIP with its images."""
         images = include_images, download_images, embed_images, no_images
-        request = ExportRequest(chosen_format(self._ports.formats, format), *images, summary)
+        request = ExportRequest(
+            chosen_format(self._ports.formats, format), ExportOptions.of(*images, **options), summary
+        )
         opened, out = self._open(article_id, revision, expected_revision), io.BytesIO()
         return _download(self._exports.archiver.one(opened, request, out, progress or no_progress), out)
 
@@ -299,13 +309,14 @@ class Reader:
         book: bool = False,
         title: str | None = None,
         progress: Progress | None = None,
+        **options: Any,
     ) -> results.Streamed:
         """Write to a seekable stream: one article as `download` gives it, a ZIP (several, or `archive`) or a `book`.
 
         Ids that name no cached article are passed over and reported, unless none is left.
         """
         images = include_images, download_images, embed_images, no_images
-        request = ExportRequest(chosen_format(self._ports.formats, format), *images)
+        request = ExportRequest(chosen_format(self._ports.formats, format), ExportOptions.of(*images, **options))
         archiver, progress = self._exports.archiver, progress or no_progress
         found, missing = archiver.sorted_out(article_ids)
         summary_of = self._summary_of(with_summaries)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from .edition import Edition, ImageFile
-from .results import Format
+from .results import Format, Look
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +36,5 @@ class FileFormat:
     holds_pictures: bool = False
     """It always does. Another format links to them, or holds them on request if it `can_embed`."""
     can_embed: bool = False
+    looks: tuple[Look, ...] = ("styled", "plain")
+    """The first is the default."""

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..domain.document import LABEL, Image, Run
@@ -65,6 +65,7 @@ def build(images: ImageCache, opened: Opened, folder: str, request: ExportReques
     edition = assemble(
         opened, place if request.shows_images else left_out, request.summary, files if held else {}, uncarried
     )
+    edition = replace(edition, look=request.look)
     assets = (
         [] if held else [Asset(f"{folder}/{names[url]}", file.info.digest, file.load) for url, file in files.items()]
     )

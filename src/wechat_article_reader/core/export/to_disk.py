@@ -17,7 +17,7 @@ from ..ports import Files
 from ..read.library import Opened
 from .assets import Asset, failure_notes
 from .names import ASSETS, safe_stem
-from .options import Caller, ExportRequest, Formats, format_of
+from .options import Caller, ExportOptions, ExportRequest, Formats, format_of
 from .ownership import Ownership
 from .render import BookPlan, Producer, SummaryOf, Tally
 
@@ -139,11 +139,11 @@ class Exporter:
     def _keeping(self, opened: Opened, target: Path, request: ExportRequest, force: bool) -> ExportRequest:
         """The request, with the images and summary that our export at the target has, unless it says otherwise."""
         held = self._ownership.contents(target, opened.record.article_id)
-        if not (request.no_images or request.embed_images):
-            kept: dict[str, Any] = dict.fromkeys(held & {"include_images", "download_images"}, True)
-            kept |= {"embed_images": "embed_images" in held and not request.download_images}
-            request = replace(request, **kept)
-        if "summary" in held and not (request.summary or request.no_summary):
+        if request.options.images not in ("none", "embedded"):
+            embed = "embed_images" in held and not request.download_images
+            include, download = (name in held or getattr(request, name) for name in _KEPT_OPTIONS[:2])
+            request = request.with_options(images=ExportOptions.of(include, download, embed).images)
+        if "summary" in held and not (request.summary or request.options.summary is False):
             request = replace(request, summary=self._last_summary(opened))
             if not (request.summary or force):
                 cause = tr("{path} holds a summary that the cache no longer has.", path=target)

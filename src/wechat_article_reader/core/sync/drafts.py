@@ -32,12 +32,12 @@ class Drafts:
 
     def local(self, opened: Opened, folder: str, *, download: bool, progress: Progress = no_progress) -> Draft:
         """`folder` is the path from the note to its pictures. Without `download`, those not cached count as failed."""
-        request = replace(self._plain, include_images=True, download_images=True, cached_only=not download)
+        request = replace(self._plain.with_options(images="local"), cached_only=not download)
         return self._draft(opened, folder, request, progress)
 
     def remote(self, opened: Opened, *, images: bool) -> Draft:
         """A plain export, with or without `--images`."""
-        return self._draft(opened, ".", replace(self._plain, include_images=images), no_progress)
+        return self._draft(opened, ".", self._plain.with_options(images="linked" if images else None), no_progress)
 
     def salvage(self, opened: Opened, files: Mapping[str, Callable[[], bytes | None]]) -> bool:
         """Cache those pictures of a note that the cache lacks. `002-9f86d081.png` is the article's second."""
