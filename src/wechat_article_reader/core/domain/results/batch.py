@@ -11,7 +11,10 @@ from .article import Result
 class AlbumItem:
     title: str
     url: str
+    """Empty where WeChat lists the article with no usable link."""
     published: str | None
+    position: int = 0
+    """In the author's order, from 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +24,7 @@ class Album(Result):
     account: str | None
     url: str
     items: list[AlbumItem]
-    """Oldest first."""
+    """In the author's order."""
     unlisted: int = 0
     """How many more articles the album states than WeChat lists. They may have been deleted or hidden."""
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from .article import ArticleResult, Note, Result
 
-Format = Literal["markdown", "html", "docx", "epub", "pdf"]
+Format = Literal["markdown", "html", "docx", "epub", "pdf", "xlsx", "csv"]
 Look = Literal["plain", "styled", "original"]
 
 
