@@ -63,6 +63,20 @@ def test_an_album_is_listed_oldest_first_through_a_last_page_of_one(reader, wech
     assert len(wechat.requests) == 3
 
 
+def test_a_numbered_album_is_in_its_authors_order_and_unnumbered_articles_follow(reader, wechat):
+    numbers = {1: "10", 2: None, 3: 2, 4: "9", 5: "0"}
+    serve_album(wechat, [listed(mid) | {"pos_num": number} for mid, number in numbers.items()], page_size=2)
+    found = [(item.position, item.url) for item in reader.album(ALBUM).items]
+    assert found == list(enumerate(map(long_link, (3, 4, 1, 2, 5)), 1))
+
+
+@pytest.mark.parametrize("url", ["", None, "https://example.com/", "https://mp.weixin.qq.com/s?__biz=cut"])
+def test_an_item_without_a_usable_link_keeps_its_place(reader, wechat, url):
+    serve_album(wechat, [listed(1), listed(2) | {"url": url}, listed(3)], page_size=2)
+    found = [(item.position, item.title, item.url) for item in reader.album(ALBUM).items]
+    assert found == [(1, "第 1 回", long_link(1)), (2, "第 2 回", ""), (3, "第 3 回", long_link(3))]
+
+
 @pytest.mark.parametrize("last", [album_reply([]), album_reply([listed(2), listed(1)], continues=True)])
 def test_a_whole_list_may_end_without_saying_so(reader, wechat, last):
     numbers = [listed(2) | {"msgid": 2, "itemidx": 1, "create_time": 1_800_000_000}, listed(1)]
@@ -78,7 +92,6 @@ def test_a_whole_list_may_end_without_saying_so(reader, wechat, last):
         (album_reply([listed(2), listed(1)])[:-30], "network_error"),
         (b'{"base_resp": {"ret": 0}}', "network_error"),
         (b'{"base_resp": {"ret": 200013}}', "rate_limited"),
-        (album_reply([listed(2) | {"url": "https://example.com/"}]), "link_rejected"),
         (album_reply([]), "network_error"),
         (NEWEST, "network_error"),
     ],

@@ -1,5 +1,7 @@
 """List an album (合集) whole, or not at all."""
 
+from dataclasses import replace
+
 from ..domain.errors import LinkRejected, NetworkError, ReaderError, TooLarge
 from ..domain.link import AlbumLink
 from ..domain.messages import chain, tr, tr_n
@@ -14,7 +16,7 @@ MAX_ALBUM_ARTICLES = 10_000
 
 
 def list_album(fetcher: Fetcher, usage_store: UsageStore, link: AlbumLink, progress: Progress) -> Album:
-    """Every article of the album, oldest first."""
+    """Every article of the album, in its author's order: by number, and then those without one, oldest first."""
     found: dict[tuple[int, int], Entry] = {}
 
     def ask(after: Entry | None, total: int) -> Reply:
@@ -26,7 +28,7 @@ def list_album(fetcher: Fetcher, usage_store: UsageStore, link: AlbumLink, progr
     if not first.entries and not first.title:
         raise LinkRejected(tr("WeChat lists no album at this link. Check in a browser that the link opens."))
     stated = first.count or 0
-    while new := {entry.place: entry for entry in reply.entries if entry.place not in found}:
+    while new := {entry.cursor: entry for entry in reply.entries if entry.cursor not in found}:
         found |= new
         if max(len(found), stated) > MAX_ALBUM_ARTICLES:
             raise TooLarge(tr("The album has more than {limit:,} articles.", limit=MAX_ALBUM_ARTICLES))
@@ -40,8 +42,10 @@ def list_album(fetcher: Fetcher, usage_store: UsageStore, link: AlbumLink, progr
         # WeChat did not say that the list had ended: it gave nothing, as it does past the end, or repeated itself.
         if len(found) < stated or (reply.entries and reply.continues and not stated):
             raise NetworkError(chain(_broke_off(len(found)), tr("WeChat did not give the rest. Try again later.")))
-    entries = sorted(found.values(), key=lambda entry: (entry.item.published or "", entry.place))
-    items = [entry.item for entry in entries]
+    entries = sorted(
+        found.values(), key=lambda each: (not each.number, each.number or 0, each.item.published or "", each.cursor)
+    )
+    items = [replace(entry.item, position=position) for position, entry in enumerate(entries, 1)]
     return Album(
         id=link.id,
         title=first.title,

@@ -12,7 +12,7 @@ from ...domain.link import AlbumLink, album_link, link_or_none
 from ...domain.messages import tr
 from ...domain.metadata import timestamp
 from ...domain.results import AlbumItem
-from ...domain.text import one_line, quoted
+from ...domain.text import one_line
 from .failures import name_failure
 from .saved import unpack
 from .script_data import unescape_entities, variable
@@ -28,8 +28,10 @@ _BIZ = re.compile(rb"__biz=([\w%+/=]{1,100})")
 @dataclass(frozen=True, slots=True)
 class Entry:
     item: AlbumItem
-    place: tuple[int, int]
+    cursor: tuple[int, int]
     """The message and the article's number in it: one message can hold several articles."""
+    number: int | None
+    """Where the author put it, in a numbered album."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ class Reply:
 
 
 def request_url(album: AlbumLink, after: Entry | None) -> str:
-    cursor = "&begin_msgid={}&begin_itemidx={}".format(*after.place) if after else ""
+    cursor = "&begin_msgid={}&begin_itemidx={}".format(*after.cursor) if after else ""
     return f"{album.url}&count={_PAGE_SIZE}{cursor}&f=json"
 
 
@@ -93,11 +95,10 @@ def _listing(listing: dict[str, Any]) -> Reply:
 
 def _entry(listed: dict[str, Any]) -> Entry:
     title, seconds = _text(listed.get("title")), int(listed.get("create_time") or 0)
-    if not (link := link_or_none(listed.get("url") or "")):
-        raise LinkRejected(tr("WeChat lists {title} without a link to an article.", title=quoted(title or "")))
+    link = link_or_none(str(listed.get("url") or ""))
     published = timestamp(datetime.fromtimestamp(seconds, UTC)) if seconds else None
-    item = AlbumItem(title=title or "", url=link.url, published=published)
-    return Entry(item, (int(listed["msgid"]), int(listed["itemidx"])))
+    item = AlbumItem(title=title or "", url=link.url if link else "", published=published)
+    return Entry(item, (int(listed["msgid"]), int(listed["itemidx"])), int(listed.get("pos_num") or 0) or None)
 
 
 def _text(value: object) -> str | None:
