@@ -1,14 +1,30 @@
-"""The document model between HTML and Markdown: typed nodes, with emphasis as marks on runs of text."""
+"""The document model that every format is written from: typed nodes, with emphasis as marks on runs of text.
+
+Only the `styled` look sets a run's `style`, a block's `align`, a `share` or a table's `layout`.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 BOLD, ITALIC, STRIKE, SUPERSCRIPT, SUBSCRIPT, CODE, MATH = (1 << bit for bit in range(7))
 LABEL = 1 << 7
 """Marks words of ours that stand for something which is not text, such as `[视频]`."""
 IMAGE_SLOT = "\ufffc"
 """Holds an image's place in plain text."""
+COLUMN_PIXELS = 677
+"""The width of an article's text on WeChat's page. A `share` is a part of that column, above 0 and at most 1."""
+
+Align = Literal["center", "right"] | None
+
+
+class TextStyle(NamedTuple):
+    """Colours are `#rrggbb`. The text is legible on its highlight or, without one, on white."""
+
+    colour: str | None = None
+    """Always set where there is a highlight."""
+    highlight: str | None = None
+    underline: bool = False
 
 
 class Image(NamedTuple):
@@ -18,6 +34,8 @@ class Image(NamedTuple):
     """Repeats the paragraph under the image, which stays in the text."""
     width: int | None = None
     height: int | None = None
+    share: float | None = None
+    """How wide it is drawn. Pictures in one paragraph stand side by side, and their shares then fit the column."""
 
 
 class Run(NamedTuple):
@@ -27,17 +45,20 @@ class Run(NamedTuple):
     marks: int = 0
     link: str | None = None
     image: Image | None = None
+    style: TextStyle | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
     runs: tuple[Run, ...]
+    align: Align = None
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
     runs: tuple[Run, ...]
     level: int
+    align: Align = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +102,8 @@ class Cell:
     colspan: int = 1
     rowspan: int = 1
     header: bool = False
+    share: float | None = None
+    """Its width, in a layout table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +116,8 @@ class Table:
     children: tuple[Row, ...]
     simple: bool = True
     """No cell is merged, and each holds only paragraphs."""
+    layout: bool = False
+    """It has one row, no lines and no header, and only sets pictures side by side with the words that go with each."""
 
 
 Text = Paragraph | Heading
