@@ -1,18 +1,18 @@
 """Write one article, or a book of many, to a stream in the format that was asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import BinaryIO
 
 from ..domain.edition import Edition, ImageFile
 from ..domain.errors import FetchError, InvalidArgument, RateLimited, ReaderError
-from ..domain.file_format import Book
+from ..domain.file_format import Book, FileFormat
 from ..domain.link import derive_id, link_or_none
 from ..domain.messages import local, tr, tr_n
 from ..domain.port_values import Progress
-from ..domain.results import ImageRef, Summary
+from ..domain.results import ImageRef, Note, Summary
 from ..domain.text import one_line
 from ..images.cache import ImageCache
 from ..projection.export_text import UNTITLED
@@ -31,6 +31,8 @@ class Tally:
     saved: int = 0
     left_out: int = 0
     failures: list[ReaderError] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    """What a book lacks, and in which chapter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,13 @@ class Producer:
     def __init__(self, library: Library, images: ImageCache) -> None:
         self._library, self._images = library, images
 
+    @contextmanager
+    def session(self, request: ExportRequest) -> Iterator[None]:
+        yield
+
+    def prepare(self, opened: Opened, request: ExportRequest, progress: Progress) -> None:
+        self._bundle(opened, "", request, Tally(), progress)
+
     def article(
         self, opened: Opened, assets: str, request: ExportRequest, out: BinaryIO, tally: Tally, progress: Progress
     ) -> Bundle:
@@ -60,7 +69,14 @@ class Producer:
             self._write_book(_plan([opened], None), request, iter([bundle.edition]), out, check)
         return bundle
 
-    def plan(self, names: Sequence[str], title: str | None) -> BookPlan:
+    def plan(
+        self,
+        names: Sequence[str],
+        title: str | None,
+        *,
+        positions: Mapping[str, tuple[int, str | None]] | None = None,
+        failed: Sequence[tuple[str, str]] = (),
+    ) -> BookPlan:
         if not names:
             raise InvalidArgument(tr("There is no article to put into the book. Choose at least one."))
         return _plan(map(self._library.open, names), title)
@@ -139,3 +155,14 @@ def _plan(articles: Iterable[Opened], title: str | None) -> BookPlan:
     authors = dict.fromkeys(filter(None, (each.author or each.account for each in stated.values())))
     cover = next(((article_id, each.cover) for article_id, each in stated.items() if each.cover), None)
     return BookPlan(one_line(title or "") or name, "、".join([*authors][:MAX_AUTHORS]), list(stated), cover)
+
+
+def require_room(file_format: FileFormat, count: int) -> None:
+    """Refuse a book of more chapters than its format takes."""
+    if file_format.max_chapters and count > file_format.max_chapters:
+        message = tr(
+            "A {name} book holds at most {limit} articles. Choose fewer, or make an EPUB.",
+            name=file_format.name,
+            limit=file_format.max_chapters,
+        )
+        raise InvalidArgument(message)
