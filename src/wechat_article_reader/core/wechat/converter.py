@@ -5,7 +5,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ..domain.document import LABEL, Document, Run
+from ..domain.document import LABEL, Document, Heading, Node, Run
 from ..domain.markers import may_hold_marker, without_markers
 from ..domain.results import OutlineLine
 from ..domain.snapshot import Snapshot
@@ -34,6 +34,15 @@ def read_body(snapshot: Snapshot) -> Document:
     # A post's text has no looks to compare.
     entries, inferred = recover_headings(*_for_outline(walk, snapshot)) if snapshot.html else (walk.flow.entries, 0)
     return Document(link_references(to_nodes(entries)), inferred, tuple(walk.embeds), walk.paid_preview, walk.missing)
+
+
+def read_without_outline(snapshot: Snapshot) -> tuple[Node, ...]:
+    """The body with nothing inferred: its headings are the lines that its author tagged, at their tags' levels."""
+    entries = (
+        Heading(tuple(entry.runs), entry.style.heading) if isinstance(entry, Line) and entry.style.heading else entry
+        for entry in _walked(snapshot).flow.entries
+    )
+    return link_references(to_nodes(entries))
 
 
 def explain_outline(snapshot: Snapshot) -> list[OutlineLine]:
