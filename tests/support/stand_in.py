@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import trustme
 
-NAMES = ("mp.weixin.qq.com", "mmbiz.qpic.cn", "api.deepseek.com")
+NAMES = ("mp.weixin.qq.com", "mmbiz.qpic.cn", "res.wx.qq.com", "mpvideo.qpic.cn", "api.deepseek.com")
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Request:
     headers: dict
     body: bytes
     at: float
+    method: str
 
 
 def reply(body=b"", status=200, headers=(), delay=0):
@@ -106,7 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         url = f"https://{self.headers['Host']}{self.path}"
         self.server.requests.append(
-            Request(url, {k.lower(): v for k, v in self.headers.items()}, body, time.monotonic())
+            Request(url, {k.lower(): v for k, v in self.headers.items()}, body, time.monotonic(), self.command)
         )
         self.server.answer(url)(self)
 

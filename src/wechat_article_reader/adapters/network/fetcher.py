@@ -2,10 +2,10 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from threading import BoundedSemaphore
+from typing import TypeVar
 
 import httpx
 
@@ -17,32 +17,43 @@ from ...core.domain.port_values import Fetched, Watch
 from ...core.domain.text import quoted
 from ...core.images.cache import AT_ONCE
 from ...core.wechat.page.failures import VERIFY
+from .bodies import chunks, is_whole, read_body, skip_body, stated_size
 from .connection_errors import BREAKDOWNS, explained
 from .connections import Connections
 from .proxy import proxy_for
-from .refusals import ImageHost, page_refusal
+from .refusals import ImageHost, media_refusal, page_refusal
 from .retry import Transient, asked_pause, with_retries
 from .timers import SLICE_SECONDS, Deadline, DeadlinePassed, Pacer
 
 MAX_REDIRECTS = 5
-# A redirect's or a refusal's body is of no use, but up to this size reading it is cheaper than a new connection.
-MAX_SKIPPED_BYTES = 4_096
+VIDEO_HOST = "mpvideo.qpic.cn"
+MEDIA_HOSTS = frozenset({"res.wx.qq.com", VIDEO_HOST})
+_MEDIA_HEADERS = {
+    "Accept": "*/*",
+    "Accept-Encoding": "identity",
+    "Referer": f"https://{HOST}/",
+    "Origin": f"https://{HOST}",
+}
+
+T = TypeVar("T")
+_Read = Callable[[httpx.Response, Deadline], T]
 
 
 @dataclass(frozen=True, slots=True)
-class _Wanted:
+class _Request:
+    url: str
     hosts: frozenset[str]
-    accept: str
-    max_bytes: int
+    headers: Mapping[str, str]
     refusal: Callable[[int, float], Exception]
     """What to raise for a status other than 200, given the pause that the answer asks for."""
+    method: str = "GET"
 
 
 class HttpFetcher:
     def __init__(self, user_agent: str, timeout: float, retries: int, max_page_bytes: int, pacer: Pacer) -> None:
         self._headers = {"User-Agent": user_agent, "Accept-Language": "zh-CN,zh;q=0.9", "Accept-Encoding": "gzip"}
         self._timeout, self._retries, self._pacer = timeout, retries, pacer
-        self._pages = _Wanted(frozenset({HOST}), "text/html,*/*;q=0.8", max_page_bytes, page_refusal)
+        self._max_page_bytes = max_page_bytes
         self._image_slots = BoundedSemaphore(AT_ONCE)  # a browser and parallel tool calls count against it too
         self._image_hosts: defaultdict[str, ImageHost] = defaultdict(ImageHost)
         self._connections = Connections(public_only=True)
@@ -51,8 +62,10 @@ class HttpFetcher:
         self._connections.close()
 
     def page(self, url: str, watch: Watch) -> Fetched:
-        self._pacer.wait_turn(watch.waiting)  # before the clock starts: a queue is not a slow server
-        return self._fetch(url, self._pages, watch, self._pacer)
+        return self._page("GET", url, watch)
+
+    def post(self, url: str, watch: Watch) -> Fetched:
+        return self._page("POST", url, watch)
 
     def image(self, url: str, max_bytes: int, watch: Watch) -> bytes:
         host = self._image_hosts[_allowed(url, IMAGE_HOSTS).host]
@@ -68,21 +81,39 @@ class HttpFetcher:
         try:
             host.require_rested()
             # No Referer is sent: any but WeChat's own gets a placeholder.
-            return self._fetch(url, _Wanted(IMAGE_HOSTS, "image/*", max_bytes, refusal), watch, None).body
+            request = _Request(url, IMAGE_HOSTS, {"Accept": "image/*"}, refusal)
+            return self._fetch(request, lambda response, _: read_body(response, max_bytes), watch)
         finally:
             self._image_slots.release()
 
-    def _fetch(self, url: str, wanted: _Wanted, watch: Watch, pacer: Pacer | None) -> Fetched:
+    def media(self, url: str, watch: Watch, receive: Callable[[Iterator[bytes], int | None], T]) -> T:
+        def read(response: httpx.Response, deadline: Deadline) -> T:
+            return receive(chunks(response, deadline), stated_size(response))
+
+        return self._fetch(_Request(url, MEDIA_HOSTS, _MEDIA_HEADERS, media_refusal), read, watch)
+
+    def _page(self, method: str, url: str, watch: Watch) -> Fetched:
+        def read(response: httpx.Response, _: Deadline) -> Fetched:
+            body = read_body(response, self._max_page_bytes, setting="SCRAPER__MAX_RESPONSE_BYTES")
+            headers = ((name.decode("latin-1"), value.decode("latin-1")) for name, value in response.headers.raw)
+            kept = tuple(header for header in headers if header[0].lower() != "set-cookie")
+            return Fetched(body, str(response.url), response.status_code, kept)
+
+        self._pacer.wait_turn(watch.waiting)  # before the clock starts: a queue is not a slow server
+        request = _Request(url, frozenset({HOST}), {"Accept": "text/html,*/*;q=0.8"}, page_refusal, method)
+        return self._fetch(request, read, watch, self._pacer)
+
+    def _fetch(self, request: _Request, read: _Read[T], watch: Watch, pacer: Pacer | None = None) -> T:
         deadline, first = Deadline(self._timeout, watch.waiting), True
 
-        def attempt() -> Fetched:
+        def attempt() -> T:
             nonlocal first
             if pacer and not first:
                 pacer.wait_turn(deadline.check)
             first = False
             watch.request()
             try:
-                return self._follow(url, wanted, deadline)
+                return self._follow(request, read, deadline)
             finally:
                 if pacer:
                     pacer.mark()
@@ -91,25 +122,27 @@ class HttpFetcher:
             return with_retries(attempt, self._retries, deadline)
         except DeadlinePassed:
             message = tr(
-                "The request timed out: no whole answer came within {seconds:g} s (SCRAPER__TIMEOUT). Try again.",
+                "The request timed out: no whole answer came within {seconds:g} s. Try again.",
                 seconds=self._timeout,
             )
-            raise errors.NetworkError(message) from None
+            raise errors.NetworkError(message, {"setting": "SCRAPER__TIMEOUT"}) from None
 
-    def _follow(self, url: str, wanted: _Wanted, deadline: Deadline) -> Fetched:
-        cookies = httpx.Cookies()
+    def _follow(self, request: _Request, read: _Read[T], deadline: Deadline) -> T:
+        url, cookies = request.url, httpx.Cookies()
         for _ in range(MAX_REDIRECTS + 1):
-            target = _allowed(url, wanted.hosts)
+            target = _allowed(url, request.hosts)
             proxy = proxy_for(str(target))
             try:
                 with self._connections.client(target.host, proxy, deadline) as client:
                     client.cookies = cookies
-                    with client.stream("GET", target, headers={**self._headers, "Accept": wanted.accept}) as response:
-                        if response.status_code == 200:
-                            return Fetched(_body(response, wanted.max_bytes), str(target))
-                        _skip_body(response)
+                    with client.stream(
+                        request.method, target, headers={**self._headers, **request.headers}
+                    ) as response:
+                        if is_whole(response):
+                            return read(response, deadline)
+                        skip_body(response)
                 if not response.has_redirect_location:
-                    raise wanted.refusal(response.status_code, asked_pause(response.headers))
+                    raise request.refusal(response.status_code, asked_pause(response.headers))
                 url, cookies = str(target.join(response.headers["Location"])), client.cookies
             except (*BREAKDOWNS, httpx.RemoteProtocolError, httpx.InvalidURL, zlib.error) as error:
                 failure = explained(error, target.host, proxy)
@@ -120,7 +153,9 @@ class HttpFetcher:
 
 def _allowed(url: str, hosts: frozenset[str]) -> httpx.URL:
     try:
-        target = httpx.URL(without_secrets(url.partition("#")[0]))
+        target = httpx.URL(url.partition("#")[0])
+        if target.host != VIDEO_HOST:  # its queries are signed, and must stay as they are
+            target = httpx.URL(without_secrets(str(target)))
         host = target.host
     except (httpx.InvalidURL, UnicodeError):
         raise errors.UnsafeTarget(tr("The request was led to a malformed address, and was not made.")) from None
@@ -132,27 +167,3 @@ def _allowed(url: str, hosts: frozenset[str]) -> httpx.URL:
     if target.path == CHALLENGE_PATH:
         raise errors.VerificationRequired(VERIFY)
     return target.copy_with(scheme="https")
-
-
-def _body(response: httpx.Response, max_bytes: int) -> bytes:
-    """Inflated here, a bounded step at a time: httpx inflates a whole chunk, and accepts gzip that is cut off."""
-    encoding = response.headers.get("Content-Encoding", "identity").strip().lower()
-    if encoding not in ("identity", "gzip", "deflate"):
-        message = tr("The answer is encoded as {encoding}, which was not asked for.", encoding=quoted(encoding))
-        raise errors.NetworkError(message, retryable=False)
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32) if encoding != "identity" else None
-    body, received = bytearray(), 0
-    for chunk in response.iter_raw():
-        received += len(chunk)
-        body += inflater.decompress(chunk, max_bytes + 1 - len(body)) if inflater else chunk
-        if max(len(body), received) > max_bytes:
-            raise errors.TooLarge(tr("The answer has more than {limit:,} bytes, and was dropped.", limit=max_bytes))
-    if inflater and not inflater.eof:
-        raise zlib.error(tr("the compressed answer ended early"))
-    return bytes(body)
-
-
-def _skip_body(response: httpx.Response) -> None:
-    with suppress(KeyError, ValueError, *BREAKDOWNS):
-        if "Transfer-Encoding" not in response.headers and int(response.headers["Content-Length"]) <= MAX_SKIPPED_BYTES:
-            list(response.iter_raw())

@@ -14,8 +14,11 @@ class DeadlinePassed(Exception):
 
 class Deadline:
     def __init__(self, seconds: float, waiting: Callable[[], None]) -> None:
-        self._end = time.monotonic() + seconds
-        self._waiting = waiting
+        self._seconds, self._waiting = seconds, waiting
+        self.renew()
+
+    def renew(self) -> None:
+        self._end = time.monotonic() + self._seconds
 
     def left(self) -> float:
         """The seconds that remain. Raises if there are none, or if the caller has cancelled."""

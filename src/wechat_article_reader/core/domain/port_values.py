@@ -27,6 +27,9 @@ class Fetched:
     body: bytes
     url: str
     """Where the redirects ended."""
+    status: int = 200
+    headers: tuple[tuple[str, str], ...] = ()
+    """As they came, without cookies. `body` is already inflated, whatever they say of its encoding and length."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from .metadata import Metadata
 
+Video = tuple[str, str, int]
+"""A video's id, its signed address and its size in bytes. One that is deleted or blocked has an empty address."""
+
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
@@ -28,3 +31,8 @@ class Snapshot:
     origin_url: str | None = None
     post_data: str = ""
     """A post's own script data as JSON. Nothing reads it: it lets a later version recover what this one misses."""
+    videos: tuple[Video, ...] = ()
+    """Each fetch signs them anew, so they are never compared."""
+
+    def video(self, video_id: str) -> Video | None:
+        return next((each for each in self.videos if each[0] == video_id), None)

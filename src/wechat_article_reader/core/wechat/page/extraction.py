@@ -4,6 +4,7 @@ import html
 import re
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 
 from ...domain.errors import InvalidFile, NotAnArticle, ReaderError, TooLarge
 from ...domain.image_address import image_address
@@ -21,6 +22,7 @@ from .membership import album_of
 from .script_data import UnfinishedScript, unescape_entities
 from .tag_scan import require_within_limits
 from .truncation import CutOff, is_finished, stops_between_elements
+from .videos import videos_of
 
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_NAME_CHARS = 100
@@ -35,11 +37,13 @@ _PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 _HEADER_BYTES = 20_000
 
 
-def read_page(page: bytes, max_bytes: int = MAX_PAGE_BYTES) -> Snapshot:
+def read_page(page: bytes, max_bytes: int = MAX_PAGE_BYTES, saved_at: datetime | None = None) -> Snapshot:
+    """Return the page's article. `saved_at` is when a browser saved the page, which dates such as `昨天` count from."""
     if len(page) > max_bytes:
-        raise TooLarge(tr("The page has more than {limit:,} bytes (SCRAPER__MAX_RESPONSE_BYTES).", limit=max_bytes))
+        message = tr("The page has more than {limit:,} bytes, the limit in the settings.", limit=max_bytes)
+        raise TooLarge(message, {"setting": "SCRAPER__MAX_RESPONSE_BYTES"})
     try:
-        return _read(page) if is_finished(page) else _read_unfinished(page)
+        return _read(page, saved_at) if is_finished(page) else _read_unfinished(page, saved_at)
     except UnfinishedScript:
         raise CutOff from None
     except UnicodeDecodeError:
@@ -47,23 +51,23 @@ def read_page(page: bytes, max_bytes: int = MAX_PAGE_BYTES) -> Snapshot:
         raise InvalidFile(message) from None
 
 
-def _read_unfinished(page: bytes) -> Snapshot:
+def _read_unfinished(page: bytes, saved_at: datetime | None) -> Snapshot:
     """A page without `</html>` is whole if it stops between elements, and all that it needs has come by then."""
     if not stops_between_elements(page):
         raise CutOff
     if b"SingleFile" in page[:_HEADER_BYTES]:
-        return _read(page)
+        return _read(page, saved_at)
     # A page that still has WeChat's scripts had its `</html>` too, and states much of a post only in the last of them.
     if b"//res.wx.qq.com/" not in page or b"<script" not in page:
         with suppress(NotAnArticle):
-            if (snapshot := _read(page)).metadata.published:
+            if (snapshot := _read(page, saved_at)).metadata.published:
                 return snapshot
     raise CutOff
 
 
-def _read(page: bytes) -> Snapshot:
+def _read(page: bytes, saved_at: datetime | None) -> Snapshot:
     span, body = _find_body(page)
-    fields = Fields(page, span)
+    fields = Fields(page, span, saved_at)
     kind = posts.kind_of(fields, body or "")
     header = max(span.start - _HEADER_BYTES, 0)
     if kind != "article":
@@ -85,6 +89,7 @@ def _read(page: bytes) -> Snapshot:
         idx=_name(fields.get("idx")),
         sn=_name(fields.get("sn")),
         url=fields.get("url") or None,
+        videos=videos_of(fields, content.video_id) if content.video_id or "wxv_" in content.html else (),
     )
 
 
@@ -147,7 +152,7 @@ def _share(page: bytes, body: str, fields: Fields) -> tuple[Snapshot, Fields]:
         if (end := element_end(page, start)) is None:
             raise CutOff
         body = page[page.index(b">", start) + 1 : page.rindex(b"<", start, end)].decode()
-        fields = Fields(page[:start] + page[end:], slice(0, 0))
+        fields = Fields(page[:start] + page[end:], slice(0, 0), fields.saved_at)
     elif source is None:
         unbought = fields.detail("pay_subscribe_info", "desc") and _EMPTY_ELEMENT.match(body.encode())
         body = _with_teaser(f"{_PAY_WALL}>", fields) if unbought else body

@@ -1,7 +1,7 @@
 """Where a page states each fact about its article: `cgiDataNew` first, then script variables, then the markup."""
 
 import re
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from ...domain.metadata import BEIJING, timestamp
 from ...domain.text import one_line
+from .dates import shown_time, single_file_time
 from .markup import find_element, in_script, occurrences
 from .script_data import ScriptObject, text_of, unescape_entities, unescape_script, variable
 
@@ -43,17 +44,13 @@ _NEVER_EMPTY = frozenset({"title", "account", "time", "biz", "mid", "idx"})
 # A long link comes early in cgiDataNew, and the pages that have one may state these nowhere else in it.
 _IN_LINK = {"biz": "__biz", "mid": "mid", "idx": "idx", "sn": "sn"}
 _DATA = b"window.cgiDataNew = {"
-_DATE = re.compile(r"(\d{4})[-/年](\d\d?)[-/月](\d\d?)日?(?:\s*(\d\d?):(\d\d))?")
-
-_ZONE = re.compile(rb"saved date: [^\n]{0,40} GMT([+-])([01]\d)([0-5]\d)")
-_HEAD_BYTES = 8_000
 
 
 class Fields:
     """The facts of one page, each searched for only when asked. The body is never searched: it may quote scripts."""
 
-    def __init__(self, page: bytes, body: slice) -> None:
-        self.page, self._body = page, body
+    def __init__(self, page: bytes, body: slice, saved_at: datetime | None = None) -> None:
+        self.page, self._body, self.saved_at = page, body, saved_at
         at = page.find(_DATA, 0, body.start)
         if at < 0:
             at = page.rfind(_DATA, body.stop)
@@ -122,17 +119,15 @@ class Fields:
         return next((text for item in items if (text := one_line(item.text()))), "")
 
     def published(self) -> str | None:
-        """ISO 8601. None also for the relative dates (`昨天`) of a browser's copy."""
+        """Return the time of publication in ISO 8601."""
         stated = self.get("time")
         if re.fullmatch("[0-9]{9,10}", stated):
             return timestamp(datetime.fromtimestamp(int(stated), BEIJING))
-        return _time(text_of(self.data("create_time")), BEIJING) or _time(stated, self._browser_zone())
-
-    def _browser_zone(self) -> timezone | None:
-        """A browser writes `#publish_time` in its own zone, which only SingleFile's opening comment tells."""
-        if not (zone := _ZONE.search(self.page, 0, _HEAD_BYTES)):
-            return None
-        return timezone(timedelta(hours=int(zone[1] + zone[2]), minutes=int(zone[1] + zone[3])))
+        if created := shown_time(text_of(self.data("create_time")), BEIJING):
+            return created
+        # A browser writes `#publish_time` in its own zone, which only SingleFile's opening comment tells for sure.
+        local = single_file_time(self.page)
+        return shown_time(stated, local.tzinfo if local else None, local or self.saved_at)
 
     def _element_text(self, name: str) -> str:
         if not (element := find_element(self.frame, "id|class", name)):
@@ -140,13 +135,3 @@ class Fields:
         for label in element.css(".pay__tag, script"):
             label.decompose()
         return one_line(element.text())
-
-
-def _time(text: str, zone: timezone | None) -> str | None:
-    if not (date := _DATE.search(text)):
-        return None
-    year, month, day, hour, minute = (int(part or 0) for part in date.groups())
-    try:
-        return datetime(year, month, day, hour, minute, tzinfo=zone).isoformat() if year > 2000 else None
-    except ValueError:
-        return None

@@ -2,12 +2,14 @@
 
 import email
 import re
+from datetime import datetime
 from email import errors
 from email.message import Message
 from email.parser import BytesHeaderParser
 
 from ...domain.errors import InvalidFile, TooLarge
 from ...domain.messages import tr
+from .dates import mail_time
 from .truncation import CutOff
 
 MAX_PARTS = 5_000
@@ -25,8 +27,8 @@ _UNFINISHED = (
 _HEAD_BYTES = 64_000
 
 
-def read_mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes]] | None:
-    """The page, its address, and the other parts by the address that the page uses. None if the data is no message."""
+def read_mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes], datetime | None] | None:
+    """Return the page, its address, the other parts by their addresses, and the time of saving, if this is MHTML."""
     data = data.lstrip(b"\xef\xbb\xbf \t\r\n")
     head = BytesHeaderParser().parsebytes(data[:_HEAD_BYTES])
     if not any(name in head for name in ("From", "MIME-Version", "Content-Type")):
@@ -46,7 +48,7 @@ def read_mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes]] | None:
     if not (page := next((each for each in parts if each[0].get_content_type() == "text/html"), None)):
         raise InvalidFile(tr("The MHTML file holds no page. Save the article from the browser again."))
     files = {name: body for part, body in parts if part.get_content_maintype() != "text" for name in _names(part)}
-    return page[1], _names(page[0])[0], files
+    return page[1], _names(page[0])[0], files, mail_time(str(head.get("Date", "")))
 
 
 def _names(part: Message) -> tuple[str, str]:

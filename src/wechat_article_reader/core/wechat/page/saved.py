@@ -5,9 +5,11 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from urllib.parse import unquote
 
 from ...domain.image_address import image_address
+from .dates import single_file_time
 from .saved_pictures import take_pictures
 
 Beside = Callable[[str], bytes | None]
@@ -28,6 +30,8 @@ class SavedPage:
     """Where the browser says that the page came from."""
     images: dict[str, bytes] = field(default_factory=dict)
     """By the address that `image_address` gives for the picture in `html`."""
+    saved_at: datetime | None = None
+    """When the browser saved it. Only MHTML and SingleFile say so."""
 
 
 def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
@@ -36,14 +40,14 @@ def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
         from .mhtml import read_mhtml
 
         if archive := read_mhtml(data):
-            page, address, parts = archive
+            page, address, parts, saved_at = archive
             page, images = take_pictures(page, parts.get)
             by_location = {url: part for location, part in parts.items() if (url := image_address(location))}
-            return SavedPage(_without_own_links(page, address), address, by_location | images)
+            return SavedPage(_without_own_links(page, address), address, by_location | images, saved_at)
     comment = _SAVED_FROM.search(data, 0, _HEAD_BYTES)
     address = comment[1].decode(errors="replace").replace("%2D", "-") if comment else ""  # no comment may hold `--`
     page, images = take_pictures(data, (lambda source: _file(source, beside)) if beside else None)
-    return SavedPage(_without_own_links(page, address), address, images)
+    return SavedPage(_without_own_links(page, address), address, images, single_file_time(data))
 
 
 def pages_among(paths: Iterable[str]) -> list[str]:
