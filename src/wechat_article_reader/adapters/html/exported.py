@@ -1,7 +1,9 @@
 """An article as an HTML file, which runs no script."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from typing import BinaryIO
 
@@ -9,40 +11,73 @@ from ...core.domain.document import Image
 from ...core.domain.edition import Edition
 from ...core.domain.file_format import Check
 from .elements import Markup, escape, image_tag
+from .original import Source, file_layout
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: https: data:"
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: https: data:"
+FOOT = "</body>\n</html>\n"
 
 
 def write_html(edition: Edition, out: BinaryIO, check: Check) -> None:
-    def picture(image: Image) -> str:
-        if file := edition.files.get(image.url):
-            return image_tag(image, f"data:{file.info.media_type};base64,{b64encode(file.load()).decode()}")
-        # WeChat's image host answers a foreign referrer with a stand-in picture.
-        return image_tag(image, image.url, ' referrerpolicy="no-referrer" loading="lazy"')
-
-    for piece in page(edition, Markup(picture, check), _POLICY):
+    for piece in page(edition, Markup(picture_of(edition), check), POLICY):
         out.write(piece.encode())
 
 
-def page(edition: Edition, markup: Markup, policy: str, more_head: str = "") -> Iterator[str]:
-    """The id comes first: it is looked for at the start of the file, to tell whose the file is."""
+def picture_of(edition: Edition) -> Callable[[Image], str]:
+    """Return the function that gives a picture's tag, with the picture in it if the edition holds it."""
+
+    def picture(image: Image) -> str:
+        # WeChat's image host answers a foreign referrer with a stand-in picture.
+        more = "" if image.url in edition.files else ' referrerpolicy="no-referrer" loading="lazy"'
+        return image_tag(image, _source(edition, image), more)
+
+    return picture
+
+
+def page(
+    edition: Edition, markup: Markup, policy: str, more_head: str = "", source: Source | None = None
+) -> Iterator[str]:
     facts = {
         "article_id": edition.article_id,
         "revision": edition.revision,
         "source": edition.url,
         "read_more": edition.metadata.read_more_url,
     }
+    yield head(edition.title, policy, facts, more_head)
+    yield from article(edition, markup, source)
+    yield FOOT
+
+
+def head(title: str, policy: str, facts: Mapping[str, str | None] = {}, more_head: str = "") -> str:
+    """Return a page up to its `<body>`. The facts come first: an id is looked for there, to tell whose a file is."""
     metas = "".join(f'<meta name="{name}" content="{escape(value)}">\n' for name, value in facts.items() if value)
-    yield (
+    return (
         '<!DOCTYPE html>\n<html lang="zh-CN">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"{metas}<title>{escape(edition.title)}</title>\n<style>\n{stylesheet()}</style>\n{more_head}</head>\n"
-        '<body>\n<article class="prose exported">\n'
+        f'{metas}<meta name="referrer" content="no-referrer">\n'
+        f"<title>{escape(title)}</title>\n<style>\n{stylesheet()}</style>\n{more_head}</head>\n<body>\n"
     )
-    yield from markup.article(edition)
-    yield "</article>\n</body>\n</html>\n"
 
 
-def stylesheet(names: tuple[str, ...] = ("prose.css", "formulas.css")) -> str:
+def article(edition: Edition, markup: Markup, source: Source | None = None) -> Iterator[str]:
+    """Yield one `<article>`, which must not be put inside a `<section>`: the `original` look could close that.
+
+    `source` gives the pictures of that look, where they are not to be as in an HTML file.
+    """
+    yield '<article class="prose exported">\n'
+    if edition.layout is None:
+        yield from markup.article(edition)
+    else:
+        yield from markup.article(replace(edition, body=(), closing=()))
+        yield from file_layout(edition.layout, markup, source or partial(_source, edition))
+        yield from markup.closing(edition)
+    yield "</article>\n"
+
+
+def stylesheet(names: tuple[str, ...] = ("prose.css", "formulas.css", "original.css")) -> str:
     return "".join(files(__package__).joinpath(name).read_text(encoding="utf-8") for name in names)
+
+
+def _source(edition: Edition, image: Image) -> str:
+    file = edition.files.get(image.url)
+    return f"data:{file.info.media_type};base64,{b64encode(file.load()).decode()}" if file else image.url

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from .document import Node
+from .layout import Piece
 from .metadata import Metadata
 from .port_values import ImageInfo
 from .results import Look, Note
@@ -29,9 +30,14 @@ class Edition:
     byline: str
     """Account, author and date on one line. It may be empty."""
     summary: tuple[Node, ...]
+    """What stands before the body: a notice if this is not the article as WeChat has it now, then any summary."""
     body: tuple[Node, ...]
     closing: tuple[Node, ...]
-    """The source's link and the notes, for a format that has no front matter."""
+    """The source's link and what the file lacks, for a format that has no front matter."""
     files: Mapping[str, ImageFile]
     """The pictures that the file itself must hold, by `Image.url`. Any other `url` is an address to link to."""
     look: Look = "plain"
+    layout: tuple[Piece, ...] | None = None
+    """In the `original` look it is shown instead of `body`. A post has none."""
+    lacks: tuple[str, ...] = ()
+    """The sentences of `closing`, as messages."""

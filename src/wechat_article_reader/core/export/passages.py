@@ -1,32 +1,50 @@
 """The body as HTML for the web page."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from html import unescape
-from itertools import groupby
+from typing import get_args
 
 from ..domain.document import is_picture, runs_in
+from ..domain.errors import InvalidArgument
+from ..domain.messages import tr
 from ..domain.port_values import ImageInfo
-from ..domain.results import ImageRef, Passage
+from ..domain.results import ImageRef, Look, Passage
+from ..images.shown import layout_of, pictures_of
 from ..ports import Html, ImageStore
 from ..read.library import Opened
+from .layout_headings import with_headings
+from .looks import counted_nodes_for
 
 _IMAGE = re.compile(r'<img data-src="([^"]*)"')
 
 
-def passages(html: Html, store: ImageStore, opened: Opened, image_address: Callable[[str], str]) -> list[Passage]:
-    """The whole body. Each image waits in `data-src`, at the address that `image_address` gives for its id."""
-    projection = opened.content.projection
-    addresses = {image.url: image_address(image.image_id) for image in projection.images}
+def passages(
+    html: Html, store: ImageStore, opened: Opened, image_address: Callable[[str], str], look: Look = "plain"
+) -> list[Passage]:
+    """Return the whole body. Each image waits in `data-src`, at the address that `image_address` gives for its id."""
+    if look not in get_args(Look):
+        raise InvalidArgument(tr("look must be one of: {names}.", names=", ".join(get_args(Look))))
+    content, projection = opened.content, opened.content.projection
+    pictures = {image.url: image for image in pictures_of(content, look)}
+    addresses = {url: image_address(image.image_id) for url, image in pictures.items()}
     cached = store.info(list(addresses))
-    known = {addresses[image.url]: _attributes(image, cached.get(image.url)) for image in projection.images}
-    result, cursor, caption = [], 0, False
-    for index, blocks in groupby(projection.blocks, lambda block: block.node):
-        node = projection.document.nodes[index]
-        markup = html.passage(node, lambda image: addresses[image.url])
-        markup = _IMAGE.sub(lambda tag: tag[0] + known.get(unescape(tag[1]), ""), markup)
-        start, cursor = cursor, cursor + len(list(blocks))
-        result.append(Passage(start, cursor, markup, caption))
+    known = {addresses[url]: _attributes(image, cached.get(url)) for url, image in pictures.items()}
+
+    def sized(markup: str) -> str:
+        return _IMAGE.sub(lambda tag: tag[0] + known.get(unescape(tag[1]), ""), markup)
+
+    if layout := layout_of(content, look):
+        pieces = with_headings(layout.pieces, projection, ids=True)
+        markup = html.layout(pieces, lambda image: (pictures[image.url].image_id, addresses[image.url]))
+        return [Passage(0, len(projection.blocks), sized(markup), False)]
+    blocks_in = Counter(block.node for block in projection.blocks)
+    result, index, cursor, caption = [], 0, 0, False
+    for node, count in counted_nodes_for(content, look):
+        start, cursor = cursor, cursor + sum(blocks_in[each] for each in range(index, index + count))
+        index += count
+        result.append(Passage(start, cursor, sized(html.passage(node, lambda image: addresses[image.url])), caption))
         caption = any(run.image and run.image.caption for run in runs_in([node])) and is_picture(node)
     return result
 

@@ -86,7 +86,7 @@ class ImageCache:
         with ThreadPoolExecutor(AT_ONCE) as pool:
             try:
                 while running or (missing and _bytes(outcomes) < MAX_ARTICLE_BYTES):
-                    progress(len(outcomes), len(wanted), tr("Downloading images"))
+                    _report(outcomes, len(wanted), progress)
                     while missing and len(running) < AT_ONCE and _bytes(outcomes) < MAX_ARTICLE_BYTES:
                         image = missing.pop()
                         running[pool.submit(attempt, image)] = image.url
@@ -109,6 +109,13 @@ class ImageCache:
                 except (ImageFailed, TooLarge) as error:
                     result[url] = error
         return result
+
+
+def _report(outcomes: Outcomes, total: int, progress: Progress) -> None:
+    """Count only the pictures that have arrived, so that a host which hangs does not seem to deliver."""
+    failed = sum(isinstance(outcome, ReaderError) for outcome in outcomes.values())
+    message = tr("Downloading images ({failed} failed)", failed=failed) if failed else tr("Downloading images")
+    progress(len(outcomes) - failed, total, message)
 
 
 def _bytes(outcomes: Outcomes) -> int:

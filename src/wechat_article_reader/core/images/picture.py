@@ -10,6 +10,7 @@ from ..domain.text import quoted
 from ..ports import Pixels
 from ..read.library import Opened
 from .cache import ImageCache
+from .shown import EXTRA, pictures_of
 from .slices import slices
 
 
@@ -64,7 +65,8 @@ def picture(
 
 def original(cache: ImageCache, opened: Opened, image_id: str, progress: Progress) -> tuple[bytes, str]:
     """The image as WeChat serves it, through the cache, and its media type."""
-    image = _find(opened, image_id)
+    extra = pictures_of(opened.content, "original") if image_id.startswith(EXTRA) else []
+    image = next((each for each in extra if each.image_id == image_id), None) or _find(opened, image_id)
     info = cache.download_one(opened.record.article_id, image, lambda: progress(0, 1, tr("Downloading the image")))
     return cache.data(image.url), info.media_type
 

@@ -1,16 +1,18 @@
-"""The words around the body: front matter, title, byline and a summary."""
+"""The words around the body: front matter, title, byline, a notice, a summary and the closing lines."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..domain.document import BOLD, Item, List, Node, Paragraph, Quote, Rule, Run
 from ..domain.edition import Edition
-from ..domain.messages import local
+from ..domain.messages import local, tr
 from ..domain.metadata import Metadata
+from ..domain.records import Record
 from ..domain.results import Note, Summary
 from ..domain.text import one_line
 from .escapes import yaml_string
 from .inline import inline, literal, remote
 from .markdown import heading, joined
+from .notes import clock_time
 
 UNTITLED = "无标题"
 SUMMARY_LABEL = "AI 摘要 · model-written summary"
@@ -77,10 +79,18 @@ def _words(text: str) -> Paragraph:
     return Paragraph((Run(one_line(text)),))
 
 
-def footer(source: str | None, read_more: str | None, notes: list[Note]) -> tuple[Node, ...]:
-    """For a file without front matter: where the article is from, and what the reader should know."""
+def footer(source: str | None, read_more: str | None, lacks: Sequence[str]) -> tuple[Node, ...]:
+    """Return the end of a file without front matter: where the article is from, and what the file lacks."""
     links = [
         Paragraph((Run(words, link=url),)) for words, url in (("微信原文", source), ("阅读原文", read_more)) if url
     ]
-    items = tuple(Item((paragraph,)) for paragraph in (*links, *(_words(local(note.message)) for note in notes)))
+    items = tuple(Item((paragraph,)) for paragraph in (*links, *map(_words, map(local, lacks))))
     return (Rule(), List(items)) if items else ()
+
+
+def notice_quote(notes: Sequence[Note], record: Record) -> Quote:
+    """Return the notes as a block quote, followed by which copy this is and where it came from."""
+    seen = tr("Revision {revision}, seen at {time}.", revision=record.revision, time=clock_time(record.fetched_at))
+    said = (Paragraph((Run(local(note.message), BOLD),)) for note in notes)
+    address = [Paragraph((Run(record.url, link=record.url),))] if record.url else []
+    return Quote((*said, _words(local(seen)), *address))

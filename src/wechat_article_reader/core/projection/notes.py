@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from datetime import datetime
 from itertools import accumulate
 
 from ..domain.document import Document, Text, plain
 from ..domain.messages import chain, tr, tr_n
-from ..domain.results import Note, Scope
+from ..domain.metadata import BEIJING
+from ..domain.results import Gone, Note, Scope
 from ..domain.snapshot import Snapshot
 from ..domain.text import word_count
 
@@ -16,6 +18,13 @@ _RECOMMENDS = re.compile(
     r"\W*(?:推荐阅读|相关阅读|延伸阅读|(?:往期|近期|热门|精彩|更多|相关|历史)(?:精彩|热门)?(?:推荐|回顾|文章|精选|内容)|猜你喜欢)\W*"
 )
 _LAST_NODES = 40
+_GONE = {
+    "article_deleted": tr("Its author has deleted this article from WeChat."),
+    "article_blocked": tr("WeChat has blocked this article."),
+    "account_migrated": tr("The account has moved, and this article is no longer at its address."),
+}
+LACKS = frozenset({"embedded_media", "content_missing", "paid_preview", "shown_still"})
+"""The codes of the notes that name something which a copy of the article does not have."""
 
 
 def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[Note]:
@@ -47,6 +56,12 @@ def images_note(count: int, *, shown: bool, scope: Scope) -> list[Note]:
             "{count} images are listed, but nothing in them was read.",
             count,
         )
+    elif shown and scope == "export":
+        message = tr_n(
+            "{count} image is included, but nothing in it was read.",
+            "{count} images are included, but nothing in them was read.",
+            count,
+        )
     elif shown:
         message = tr_n(
             "{count} image is linked, but nothing in it was read.",
@@ -60,6 +75,29 @@ def images_note(count: int, *, shown: bool, scope: Scope) -> list[Note]:
             count,
         )
     return [Note("images_not_read", message, scope)] if count else []
+
+
+def still_note(interactive: bool) -> list[Note]:
+    message = tr("In WeChat, parts of this article change when they are tapped. Here they stay as they first appear.")
+    return [Note("shown_still", message, "export")] if interactive else []
+
+
+def earlier_note(current: bool) -> list[Note]:
+    message = tr("This is an earlier revision of the article, not its latest text.")
+    return [] if current else [Note("earlier_revision", message, "export")]
+
+
+def gone_note(gone: Gone | None) -> list[Note]:
+    if not gone:
+        return []
+    found = tr("This was noticed at {time}.", time=clock_time(datetime.fromisoformat(gone.since).timestamp()))
+    cause = _GONE.get(gone.code, tr("This article is no longer at its address."))
+    return [Note("article_gone", chain(cause, found), "export")]
+
+
+def clock_time(seconds: float) -> str:
+    """Return a time for a person, in China's zone: `2025-10-09 16:53 (UTC+8)`."""
+    return f"{datetime.fromtimestamp(seconds, BEIJING):%Y-%m-%d %H:%M} (UTC+8)"
 
 
 def _note(code: str, message: str | None) -> list[Note]:
