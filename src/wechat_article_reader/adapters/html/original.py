@@ -1,11 +1,12 @@
 """Write an author's layout as HTML, inside the element that `original.css` confines it to."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from urllib.parse import quote
 
-from ...core.domain.document import Image
+from ...core.domain.document import Image, Node
 from ...core.domain.layout import Background, Blocks, End, Picture, Piece, Start, Words
-from .elements import Markup, escape, image_tag
+from .elements import Markup, escape
 
 Source = Callable[[Image], str]
 """Gives the address of a picture as one file."""
@@ -21,13 +22,16 @@ def file_layout(pieces: Iterable[Piece], markup: Markup, source: Source) -> Iter
         address = source(image)
         return {"src": address, "loading": "lazy" if address.startswith("https:") else ""}
 
-    return _written(pieces, markup, style, shown)
+    return _written(pieces, markup, markup.blocks, style, shown)
 
 
-def web_layout(pieces: Iterable[Piece], address_of: Callable[[Image], tuple[str, str]]) -> str:
+def web_layout(
+    pieces: Iterable[Piece], address_of: Callable[[Image], tuple[str, str]], passage: Callable[[Node], str]
+) -> str:
     """Return the layout for the web page, whose policy allows no `style` and whose script loads the pictures.
 
     `address_of` gives a picture's id and address. A background is the variable `--ID`, which the script sets.
+    `passage` writes a node of ours.
     """
 
     def style(start: Start) -> dict[str, str]:
@@ -35,13 +39,16 @@ def web_layout(pieces: Iterable[Piece], address_of: Callable[[Image], tuple[str,
         addresses = (address_of(part.image)[1] for part in start.css if isinstance(part, Background))
         return {"data-style": "".join(css), "data-background": " ".join(addresses)}
 
-    markup = Markup(lambda image: image_tag(image, address_of(image)[1], attribute="data-src"))
-    return "".join(_written(pieces, markup, style, lambda image: {"data-src": address_of(image)[1]}))
+    def shown(image: Image) -> dict[str, str]:
+        return {"data-src": address_of(image)[1]}
+
+    return "".join(_written(pieces, Markup(lambda _: ""), partial(map, passage), style, shown))
 
 
 def _written(
     pieces: Iterable[Piece],
     markup: Markup,
+    blocks: Callable[[Iterable[Node]], Iterable[str]],
     style: Callable[[Start], dict[str, str]],
     shown: Callable[[Image], dict[str, str]],
 ) -> Iterator[str]:
@@ -63,12 +70,14 @@ def _written(
             case Words() if piece.runs:
                 yield from ('<span class="ours">', *markup.lines(piece.runs), "</span>")
             case Blocks():
-                yield from ('<div class="ours">', *markup.blocks(piece.nodes), "</div>")
+                yield from ('<div class="ours">', *blocks(piece.nodes), "</div>")
     yield "</div>\n"
 
 
 def _tag(tag: str, attributes: dict[str, str]) -> str:
-    stated = (f' {name}="{escape(value)}"' for name, value in attributes.items() if value or name in ("alt", "reversed"))
+    stated = (
+        f' {name}="{escape(value)}"' for name, value in attributes.items() if value or name in ("alt", "reversed")
+    )
     return f"<{tag}{''.join(stated)}>"
 
 

@@ -111,7 +111,11 @@ def build(
         request.summary,
         notes=notes,
         notices=notices if notice else (),
-        lacks=[notes[0].message] if absent else [_not_saved(len(failures))] if failures and request.shows_images else [],
+        lacks=[notes[0].message]
+        if absent
+        else [_not_saved(len(failures))]
+        if failures and request.shows_images
+        else [],
         uncarried=0 if absent else sum(each.url.startswith(SAVED) and each.url not in outcomes for each in pictures),
     )
     if held:
@@ -163,7 +167,9 @@ def _outcomes(images: ImageCache, opened: Opened, request: ExportRequest, progre
     return {url: cached.get(url, absent) for url in urls}
 
 
-def _undrawable(files: dict[str, ImageFile], request: ExportRequest, check: Callable[[], None]) -> dict[str, ReaderError]:
+def _undrawable(
+    files: dict[str, ImageFile], request: ExportRequest, check: Callable[[], None]
+) -> dict[str, ReaderError]:
     """Have the format prepare each picture now, so that one which it cannot draw is not counted as saved."""
     errors: dict[str, ReaderError] = {}
     if prepare := request.format.prepare_picture:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import tinycss2
@@ -127,8 +126,11 @@ def _is_harmless(token: Any, depth: int) -> bool:
 
 def _joined(parts: Iterable[str | Background]) -> tuple[str | Background, ...]:
     joined: list[str | Background] = []
-    for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
-        joined += ["".join(map(str, group))] if is_text else group
+    for part in parts:
+        if joined and isinstance(part, str) and isinstance(joined[-1], str):
+            joined[-1] += part
+        else:
+            joined.append(part)
     return tuple(joined)
 
 
