@@ -7,6 +7,7 @@ from tests.support.albums import ALBUM, ALBUM_ID, album_reply, listed, serve_alb
 from tests.support.pages import BIZ, CHALLENGE, LINK, article, long_link
 from tests.support.running import refused
 from tests.support.stand_in import reply
+from wechat_article_reader.core.domain.errors import InvalidUrl
 from wechat_article_reader.core.domain.link import AlbumLink, album_link, parse_link
 from wechat_article_reader.core.wechat.page.album import saved_album
 
@@ -29,8 +30,9 @@ NEWEST = album_reply([listed(4), listed(3)], continues=True, count=4)
 )
 def test_an_album_link_is_the_same_however_it_is_pasted(pasted):
     assert album_link(pasted).url == ALBUM
-    with refused("invalid_url", "`batch`, `sync` and `export`"):
+    with pytest.raises(InvalidUrl, match="is an album") as refusal:
         parse_link(pasted)
+    assert refusal.value.recovery == {"album": ALBUM}
 
 
 @pytest.mark.parametrize("text", ["", LINK, f"{ALBUM} {LINK}", f"{ALBUM} {ALBUM}1", f"example.com/?to={ALBUM}"])

@@ -8,6 +8,7 @@ from tests.support.stand_in import reply
 
 ALBUM_ID = "3300000000000000618"
 ALBUM = f"https://mp.weixin.qq.com/mp/appmsgalbum?__biz={BIZ}&action=getalbum&album_id={ALBUM_ID}"
+COLLECTION = f"https://mp.weixin.qq.com/mp/homepage?__biz={BIZ}&hid=3&sn=0f3a"
 
 
 def listed(mid, idx=1):
@@ -40,6 +41,35 @@ def serve_album(wechat, items, page_size=20):
         reply(album_reply(ordered[start:end], continues=end < len(items), count=None if start else len(items)))(handler)
 
     wechat.serve(ALBUM, send)
+
+
+def in_tab(mid):
+    return {"title": f"第 {mid} 回", "link": listed(mid)["url"], "sendtime": 1_700_000_000 + mid * 86_400}
+
+
+def collection_page(tabs, script=""):
+    """The page holds only the start of the first tab, and names no tabs if there is just one."""
+    named = [{"cname": f"栏目 {n}", "appmsg_list": [] if n else tab[:5]} for n, tab in enumerate(tabs)]
+    stated = json.dumps({"cate_list": named} if len(tabs) > 1 else {"appmsg_list": tabs[0][:5]})
+    return f"""<html><body><div class="articles_header"><h2 class="rich_media_title"> 往期&amp;精选 </h2>
+<a href="javascript:;">说书人</a></div>
+<script>{script} cgiData.appmsg_list = {stated}.appmsg_list;</script></body></html>""".encode()
+
+
+def serve_collection(wechat, tabs):
+    def send(handler):
+        if handler.command == "GET":
+            return reply(collection_page(tabs))(handler)
+        query = _query(handler)
+        tab, end = tabs[int(query["cid"])], int(query["begin"]) + int(query["count"])
+        answer = {
+            "base_resp": {"ret": 0},
+            "appmsg_list": tab[int(query["begin"]) : end],
+            "has_more": int(end < len(tab)),
+        }
+        return reply(json.dumps(answer).encode())(handler)
+
+    wechat.serve(COLLECTION, send)
 
 
 def serve_articles(wechat, pages):

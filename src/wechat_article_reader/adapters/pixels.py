@@ -21,7 +21,7 @@ MAX_PIXELS = 50_000_000
 # To save bytes a picture is scaled down no further than the width at which WeChat serves it to a phone.
 _LEGIBLE_WIDTH = 640
 _QUALITIES = (80, 60, 45)
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 _TURN = Image.Transpose
 # By EXIF orientation. The last four swap width and height.
 _UPRIGHT = {2: _TURN.FLIP_LEFT_RIGHT, 3: _TURN.ROTATE_180, 4: _TURN.FLIP_TOP_BOTTOM}
@@ -65,7 +65,7 @@ class PillowPixels:
             image = image.crop((int(crop.left * across), int(crop.top * down), right, bottom))
         image.thumbnail((MAX_SIDE, MAX_SIDE))
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
-        lossless = data.startswith((b"\x89PNG", b"GIF")) or svg.is_markup(data)
+        lossless = data.startswith((b"\x89PNG", b"GIF", b"BM")) or svg.is_markup(data)
         if lossless and len(encoded := _encoded(image, "PNG")) <= aim:
             return encoded, "image/png"
         for quality in _QUALITIES:
@@ -103,7 +103,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
     except ReaderError:
         raise
     except Exception as error:  # on damaged data the decoders raise anything, from struct.error to TypeError
-        raise ImageFailed(tr("The data is not a whole PNG, JPEG, GIF, WebP or SVG image.")) from error
+        raise ImageFailed(tr("The data is not a whole PNG, JPEG, GIF, WebP, BMP or SVG image.")) from error
 
 
 def _orientation(image: Image.Image) -> int:

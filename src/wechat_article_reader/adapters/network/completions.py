@@ -21,14 +21,12 @@ _FIELDS = {
 _NO_BALANCE = tr("The summary service's account has no balance. Top it up, then summarise again.")
 _FILTERED = tr("The summary service's content filter refused this article, as it may for ordinary news.")
 _STATUSES = {
-    401: tr("The summary service does not accept the key. Check it in the settings (DEEPSEEK__API_KEY)."),
+    401: tr("The summary service does not accept the key. Check it in the settings."),
     402: _NO_BALANCE,
-    404: tr(
-        "The summary service knows no such address or model. "
-        "Check both in the settings (DEEPSEEK__BASE_URL, DEEPSEEK__MODEL)."
-    ),
+    404: tr("The summary service knows no such address or model. Check both in the settings."),
     429: tr("The summary service is rate limiting this key. Try again in a minute."),
 }
+_SETTINGS = {401: "DEEPSEEK__API_KEY", 404: "DEEPSEEK__BASE_URL, DEEPSEEK__MODEL"}
 # Words that say more than the status does: OpenAI, Kimi and Zhipu report an empty account as a 429.
 _SIGNS = {
     r"insufficient.(quota|balance)|exceeded_current_quota|余额不足|欠费": _NO_BALANCE,
@@ -64,7 +62,8 @@ def refusal(status: int, body: str, key: str) -> SummaryFailed:
     words = signed or _STATUSES.get(status) or (_FAULT if is_passing(status) else _REFUSED)
     reason = "" if status == 401 else _reason(body, key)  # a 401 quotes a part of the key
     said = chain(f"HTTP {status}", reason, separator=": ")
-    return SummaryFailed(chain(words, _aside(said)), retryable=is_passing(status) and not signed)
+    recovery = {"setting": _SETTINGS[status]} if status in _SETTINGS and not signed else None
+    return SummaryFailed(chain(words, _aside(said)), recovery, retryable=is_passing(status) and not signed)
 
 
 def content_of(body: str, prompt: str, key: str, count_tokens: Callable[[int], None]) -> str:
@@ -95,8 +94,8 @@ def content_of(body: str, prompt: str, key: str, count_tokens: Callable[[int], N
         case {"error": _}:
             message = tr("The summary service's answer is an error, not a chat completion.")
             raise SummaryFailed(chain(message, _aside(_reason(body, key))))
-    message = tr("The answer is not a chat completion. Check the address in the settings (DEEPSEEK__BASE_URL).")
-    raise SummaryFailed(chain(message, _aside(_reason(body, key))))
+    message = tr("The answer is not a chat completion. Check the address in the settings.")
+    raise SummaryFailed(chain(message, _aside(_reason(body, key))), {"setting": "DEEPSEEK__BASE_URL"})
 
 
 def _was_cut(prompt: str, tokens: int) -> bool:

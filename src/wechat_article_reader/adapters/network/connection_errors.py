@@ -20,11 +20,11 @@ def explained(error: BaseException, host: str, proxy: Proxy | None, key: str = "
     if isinstance(cause, ssl.SSLCertVerificationError):
         message = tr(
             "The certificate of {host} cannot be verified ({detail}). Check this computer's clock. If a proxy or "
-            "security software inspects traffic, add its certificate to the system's, or name it in SSL_CERT_FILE.",
+            "security software inspects traffic, add its certificate to those that are trusted.",
             host=host,
             detail=getattr(cause, "verify_message", detail),
         )
-        return NetworkError(message, retryable=False)
+        return NetworkError(message, {"setting": "SSL_CERT_FILE"}, retryable=False)
     if not proxy:
         return NetworkError(
             tr("The connection to {host} failed ({detail}). Check the network.", host=host, detail=detail)

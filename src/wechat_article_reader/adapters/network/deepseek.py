@@ -54,10 +54,10 @@ class DeepSeekModel:
             return with_retries(attempt, RETRIES, deadline)
         except DeadlinePassed:
             message = tr(
-                "The call timed out: no reply came within {seconds:g} s (DEEPSEEK__TOTAL_TIMEOUT). Try again.",
+                "The call timed out: no reply came within {seconds:g} s. Try again.",
                 seconds=self._timeout,
             )
-            raise SummaryFailed(message, retryable=True) from None
+            raise SummaryFailed(message, {"setting": "DEEPSEEK__TOTAL_TIMEOUT"}, retryable=True) from None
 
     def _post(self, instructions: str, text: str, optional: dict[str, object], deadline: Deadline) -> httpx.Response:
         host, proxy = httpx.URL(self._base_url).host, proxy_for(self._base_url)

@@ -3,6 +3,7 @@
 import re
 import uuid
 from dataclasses import dataclass
+from typing import Self
 from urllib.parse import quote, unquote
 
 from .errors import InvalidUrl
@@ -12,12 +13,11 @@ from .text import quoted
 HOST = "mp.weixin.qq.com"
 CHALLENGE_PATH = "/mp/wappoc_appmsgcaptcha"
 ALBUM_PATH = "/mp/appmsgalbum"
+COLLECTION_PATH = "/mp/homepage"
 # These parameters carry the login of whoever copied the link.
 SECRETS = ("key", "pass_ticket", "uin", "exportkey", "poc_token")
 MAX_LINK_CHARS = 2_000
-IS_AN_ALBUM = tr(
-    "This is an album (合集), not one article. `album` lists it, and `batch`, `sync` and `export` take its articles."
-)
+IS_AN_ALBUM = tr("This is an album (合集) or a collection, not one article.")
 _CUT_OFF = tr(
     'The link is incomplete. Copy it again whole. In a command, put it in quotes, or it is cut at its first "&".'
 )
@@ -31,12 +31,24 @@ _OLD_NAMES = {"appmsgid": "mid", "itemidx": "idx", "sign": "sn"}
 # any other site's, so that a WeChat address inside it is passed over: `example.com/?to=mp.weixin.qq.com/s/x`.
 _ADDRESS = re.compile(
     r"(?:(?<!\w)\d++\.)?((?:https?://|(?<!\w))mp\.weixin\.qq\.com(?::443|:80)?/(?:&amp;|[\w/?&=%+*~.#-])*+)"
-    r"|(?:(?<![a-z])[a-z]++://|(?<![\w.-])\w[\w-]*+(?:\.[\w-]++)++[/?])[\w/?&=%+*~.#:@-]*+",
+    r"|((?:(?<![a-z])[a-z]++://|(?<![\w.-])\w[\w-]*+(?:\.[\w-]++)++[/?])(?:&amp;|[\w/?&=%+*~.#:@-])*+)",
     re.IGNORECASE | re.ASCII,
 )
 # The start of a WeChat link that follows another with nothing between them.
 _GLUED = re.compile(r"(?<=[\w.-])(?=https?://mp\.)", re.IGNORECASE | re.ASCII)
-_MARKDOWN_ESCAPE = re.compile(r"\\(?=[_&?=~*-])")
+# How Markdown, JSON, scripts and HTML write a link's characters, and what each stands for.
+_ESCAPES = (
+    (re.compile(r"(?<!\\)\\++(?=[_&?=~*/-])"), ""),
+    (re.compile(r"(?<!\\)\\++(?:u00|x)26"), "&"),
+    (re.compile(r"(?<!\\)\\++(?:u00|x)3[dD]"), "="),
+    (re.compile(r"(?<!\\)\\++(?:u00|x)2[fF]"), "/"),
+    (re.compile(r"&(?:amp;)*+#(?:0*+38|[xX]0*+26);"), "&"),
+    (re.compile(r"(?:×|%[cC]3%97|&(?:amp;)?times;)tamp="), "&timestamp="),  # HTML reads `&times` as `×`
+)
+# Other sites send their links through a page of their own: `link.example.com/?target=https%3A//mp.weixin.qq.com/s/x`.
+_TARGET = re.compile(r"[?&;]target=((?:https?(?::|%3A|%253A)(?:/|%2F|%252F){2})?mp\.weixin\.qq\.com.*)", re.IGNORECASE)
+# A browser takes the bracket or the words after a link for a part of it: `/s/x%EF%BC%89`.
+_STUCK_ON = re.compile(r"(?:%[89a-f][0-9a-f]|%2[0279c]|%0[9ad]|%5d|%3e).*", re.IGNORECASE)
 # An id has 22 characters. A `~`, `_` or `-` after those belongs to the sentence around the link.
 _SHORT_PATH = re.compile(r"/s/([\w~-]{22}(?=[~_-]+$)|[\w~-]++)[~_/-]*+", re.ASCII)
 _ALBUM_ID = re.compile(r"[0-9]{1,30}")
@@ -63,6 +75,23 @@ class AlbumLink:
         return f"https://{HOST}{ALBUM_PATH}?__biz={quote(self.biz, safe='=')}&action=getalbum&album_id={self.id}"
 
 
+@dataclass(frozen=True, slots=True)
+class CollectionLink(AlbumLink):
+    """A list of articles under tabs. `hid` numbers it only within its account, so its `id` has both."""
+
+    hid: str
+    sn: str
+
+    @classmethod
+    def of(cls, biz: str, hid: str, sn: str) -> Self:
+        return cls(biz, f"{biz}:{hid}", hid, sn)
+
+    @property
+    def url(self) -> str:
+        address = f"https://{HOST}{COLLECTION_PATH}?__biz={quote(self.biz, safe='=')}&hid={self.hid}"
+        return f"{address}&sn={quote(self.sn, safe='')}" if self.sn else address
+
+
 def derive_id(name: str) -> str:
     return str(uuid.uuid5(_NAMESPACE, name))
 
@@ -72,9 +101,13 @@ def identity_id(biz: str, mid: str, idx: str) -> str:
 
 
 def find_links(text: str) -> list[str]:
-    """Each stretch of a text that is an address on WeChat's host, in order."""
-    text = _GLUED.sub(" ", _MARKDOWN_ESCAPE.sub("", text))
-    return [found.rstrip(".?*") for found in _ADDRESS.findall(text) if found]
+    """Return each address on WeChat's host in a text, in order. No other site is contacted."""
+    return [own.rstrip(".?*") for own, _ in _addresses(text) if own]
+
+
+def count_other_links(text: str) -> int:
+    """Count the web links in a text that lead to other sites."""
+    return sum(not own and other.lower().startswith(("http://", "https://")) for own, other in _addresses(text))
 
 
 def parse_link(text: str) -> Link:
@@ -89,9 +122,8 @@ def parse_link(text: str) -> Link:
             )
         )
     if len(links) > 1:
-        raise InvalidUrl(
-            tr("The text holds {count} different links. Give one at a time, or use `batch`.", count=len(links))
-        )
+        message = tr("The text holds {count} different links. Give one at a time.", count=len(links))
+        raise InvalidUrl(message, {"links": len(links)})
     return links.popitem()[1]
 
 
@@ -116,30 +148,54 @@ def without_secrets(url: str) -> str:
     return base + ("?" if kept else "") + kept + mark + fragment
 
 
+def _addresses(text: str) -> list[tuple[str, str]]:
+    """Return a pair for each address in a text: the WeChat address that it is or wraps, and the other site's."""
+    for escape, character in _ESCAPES:
+        text = escape.sub(character, text)
+    return [(own or _wrapped(other), other) for own, other in _ADDRESS.findall(_GLUED.sub(" ", text))]
+
+
+def _wrapped(address: str) -> str:
+    if not (target := _TARGET.search(address)):
+        return ""
+    # Where the link's own `?` is written plainly, all that follows is its query.
+    link = target[1] if "?" in target[1].partition("&")[0] else target[1].partition("&")[0]
+    for _ in range(2):  # some sites encode it twice
+        start, mark, query = link.partition("?")
+        link = unquote(start) + mark + query
+    return own[1] or "" if (own := _ADDRESS.match(link)) else ""
+
+
 def _parts(address: str) -> tuple[str, dict[str, str]]:
     """The path and the query's values. A verification page stands for the page that it leads to."""
     path, _, query = address[address.lower().index(HOST) :].partition("#")[0].partition("?")
-    path = path[path.index("/") :]
+    path = _STUCK_ON.sub("", path[path.index("/") :])
     # Not html.unescape, which reads `&timestamp` as `×tamp`; not parse_qs, which reads base64's `+` as a space.
     pairs = (pair.partition("=") for pair in re.split("&(?:amp;)*", query.rstrip("~")))
-    values = {_OLD_NAMES.get(name, name): unquote(value) for name, _, value in pairs if value}
+    values = {
+        _OLD_NAMES.get(name, name): unquote(kept) for name, _, value in pairs if (kept := _STUCK_ON.sub("", value))
+    }
     target = values.get("target_url", "")
-    if path == CHALLENGE_PATH and CHALLENGE_PATH not in target and (found := find_links(target)):
+    if path == CHALLENGE_PATH and (found := find_links(target)) and CHALLENGE_PATH not in found[0]:
         return _parts(found[0])
     return path, values
 
 
 def _album(path: str, values: dict[str, str]) -> AlbumLink | None:
-    if path.rstrip("/") != ALBUM_PATH or not (number := _ALBUM_ID.match(values.get("album_id", ""))):
+    path, biz = path.rstrip("/"), values.get("__biz", "")
+    if path == ALBUM_PATH and (number := _ALBUM_ID.match(values.get("album_id", ""))):
+        album = AlbumLink(biz, number[0])
+    elif path == COLLECTION_PATH and biz and (number := _ALBUM_ID.match(values.get("hid", ""))):
+        album = CollectionLink.of(biz, number[0], values.get("sn", ""))
+    else:
         return None
-    album = AlbumLink(values.get("__biz", ""), number[0])
     return album if len(album.url) <= MAX_LINK_CHARS else None
 
 
 def _read(address: str) -> Link:
     path, values = _parts(address)
-    if _album(path, values):
-        raise InvalidUrl(IS_AN_ALBUM)
+    if album := _album(path, values):
+        raise InvalidUrl(IS_AN_ALBUM, {"album": album.url})
     link = _from_parts(path, values)
     if len(link.url) > MAX_LINK_CHARS:
         raise InvalidUrl(
@@ -152,7 +208,7 @@ def _from_parts(path: str, values: dict[str, str]) -> Link:
     if short := _SHORT_PATH.fullmatch(path):
         name = short[1].replace("~", "_")
         return Link(f"https://{HOST}/s/{name}", derive_id(f"link:{name}"), rank=3)
-    if path == ALBUM_PATH:
+    if path in (ALBUM_PATH, COLLECTION_PATH):
         raise InvalidUrl(_CUT_OFF)
     if path not in ("/s", "/s/", "/mp/appmsg/show"):
         raise InvalidUrl(

@@ -6,14 +6,19 @@ from ...domain import errors
 from ...domain.link import link_or_none
 from ...domain.messages import chain, tr
 from ...domain.text import one_line, shortened
-from .markup import find_element
+from .markup import find_element, parsed
 from .script_data import variable
 
 _SAVE_IT = tr("Open the link in a browser, save the page (Ctrl+S), and import that file.")
 VERIFY = chain(tr("WeChat asks for verification."), _SAVE_IT)
-SLOW_DOWN = chain(tr("WeChat says that requests came too often. Wait an hour or more, or:"), _SAVE_IT)
+_SLOW_DOWN = chain(tr("WeChat says that requests came too often. Wait an hour or more, or:"), _SAVE_IT)
 _CLOSED = tr("The account has been closed, and its articles with it. Look for a repost.")
 _PRIVATE = tr("The author has made this article private, or shows it only to some readers. Ask the author for it.")
+
+_TOO_OFTEN = "频繁|frequent|too many (?:attempt|request|tri|time|visit|operation)|too often|rate.limit"
+_BARE_PAGE_BYTES = 20_000
+# `cgiData.appmsg_list = {"cate_list": [{"cname": "…", "appmsg_list": […]}]}.appmsg_list;`
+COLLECTION_LIST = re.compile(rb"cgiData\.appmsg_list\s*=\s*\(?(?=\{)")
 
 # Words in the page's notice, in the order in which they are tried: 此内容因违规无法查看 is blocked, not unavailable.
 _NOTICES: tuple[tuple[str, type[errors.ReaderError], str], ...] = (
@@ -28,7 +33,7 @@ _NOTICES: tuple[tuple[str, type[errors.ReaderError], str], ...] = (
         errors.LinkRejected,
         tr("WeChat rejects the link. Part of it may be missing: copy it again whole."),
     ),
-    ("频繁|frequent", errors.RateLimited, SLOW_DOWN),
+    (_TOO_OFTEN, errors.RateLimited, _SLOW_DOWN),
     ("环境异常|验证|verif", errors.VerificationRequired, VERIFY),
     (
         "暂时|稍后|系统|temporar|later",
@@ -54,8 +59,10 @@ def name_failure(page: bytes) -> errors.ReaderError:
         for words, error, advice in _NOTICES:
             if re.search(words, said, re.IGNORECASE):
                 return error(chain(advice, tr("The page says: {notice}", notice=notice)))
-    if "访问过于频繁".encode() in page and not template:
-        return errors.RateLimited(SLOW_DOWN)
+    if COLLECTION_LIST.search(page):
+        return errors.NotAnArticle(tr("This is a collection's page, not an article. Use the collection's link."))
+    if not template and ("访问过于频繁".encode() in page or re.search(_TOO_OFTEN, _bare_text(page).lower())):
+        return errors.RateLimited(_SLOW_DOWN)
     if "pages/album" in template:
         return errors.NotAnArticle(tr("This is an album, not an article. Open one of its articles and use that link."))
     if title:
@@ -71,6 +78,15 @@ def name_failure(page: bytes) -> errors.ReaderError:
 def _text(page: bytes, class_name: str) -> str:
     element = find_element(page, "class", class_name)
     return one_line(element.text()) if element else ""
+
+
+def _bare_text(page: bytes) -> str:
+    """Return the text of a page that shows only a few words. A longer one may be any site's, on any subject."""
+    if len(page) > _BARE_PAGE_BYTES:
+        return ""
+    tree = parsed(page.decode(errors="replace").encode())
+    tree.strip_tags(["script", "style"])
+    return text if len(text := one_line(tree.text(separator=" ") or "")) <= _MAX_NOTICE_CHARS else ""
 
 
 def _window_title(page: bytes) -> str:
