@@ -1,5 +1,6 @@
 """What exports and synced folders need of the file system."""
 
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -22,7 +23,7 @@ class Files(Protocol):
     def digest(self, path: Path) -> str | None:
         """None where nothing has this name."""
 
-    def write(self, path: Path, data: bytes | BinaryIO) -> None:
+    def write(self, path: Path, data: bytes | BinaryIO | Iterator[bytes]) -> None:
         """All of it appears under the name, or none."""
 
 
