@@ -6,6 +6,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from math_core import LatexError, LatexToMathML
 
+from ...core.domain.colours import as_hex, from_hex, is_ink, legible
+
 MAX_TEX_CHARS = 10_000
 # The converter recurses, and 1,000 times `\hat` overflows a thread's stack, which ends the process.
 MAX_COMMANDS = 400
@@ -24,6 +26,7 @@ _RESPELLINGS = (
 _DEFINITION = re.compile(
     r"\\(?:[egx]?def|let|(?:new|renew|provide)command)(?![A-Za-z])"
 )  # it could expand past the limits
+_HEX = re.compile("#[0-9A-Fa-f]{6}")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}&%]", re.DOTALL)
 _OPENERS, _CLOSERS = {"{", r"\begin", r"\left"}, {"}", r"\end", r"\right"}
 _TAGS = (
@@ -103,6 +106,12 @@ def _in_rows(tex: str) -> str:
     return rf"\begin{{{name}}}{{}}{tex}\end{{{name}}}"
 
 
+def _colour(value: str) -> dict[str, str]:
+    """Black and white give way to the text's own colour, since either would vanish on one of the two pages."""
+    colour = from_hex(value) if _HEX.fullmatch(value) else None
+    return {"mathcolor": as_hex(legible(colour))} if colour and not is_ink(colour) else {}
+
+
 def _make_portable(element: Element, depth: int) -> None:
     """Keep to what both MathML Core and EPUB's MathML 3 allow."""
     classes = element.attrib.pop("class", "").split()
@@ -118,7 +127,7 @@ def _make_portable(element: Element, depth: int) -> None:
         if name == "text-align":
             element.set("columnalign", value.removeprefix("-webkit-"))
         elif name == "color":
-            element.attrib |= {"mathcolor": value} if value != "#000000" else {}  # black would vanish on a dark page
+            element.attrib |= _colour(value)
         elif f"{name}:{value}" in _CLASSES:
             classes.append(_CLASSES[f"{name}:{value}"])
         elif name not in _ONLY_SPACING:

@@ -11,9 +11,9 @@ from .exported import stylesheet
 
 _TAGS = "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code table thead tbody tr th td a img strong em del sup sub"
 _CLEANER = nh3.Cleaner(
-    tags={*_TAGS.split(), "span", "div", *mathml.TAGS},
+    tags={*_TAGS.split(), "span", "div", "mark", "u", *mathml.TAGS},
     attributes={
-        "*": {"class"},
+        "*": {"class", "data-style"},
         "a": {"href"},
         "img": {"data-src", "alt"},
         "ol": {"start"},
@@ -28,7 +28,9 @@ _CLEANER = nh3.Cleaner(
 
 class HtmlRenderer:
     def passage(self, node: Node, source_of: Callable[[Image], str]) -> str:
-        markup = Markup(lambda image: image_tag(image, source_of(image), attribute="data-src"))
+        markup = Markup(
+            lambda image: image_tag(image, source_of(image), attribute="data-src"), style_attribute="data-style"
+        )
         return _CLEANER.clean("".join(markup.blocks([node])))
 
     def stylesheet(self) -> str:

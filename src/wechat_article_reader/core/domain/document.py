@@ -15,7 +15,8 @@ IMAGE_SLOT = "\ufffc"
 COLUMN_PIXELS = 677
 """The width of an article's text on WeChat's page. A `share` is a part of that column, above 0 and at most 1."""
 
-Align = Literal["center", "right"] | None
+Align = Literal["left", "center", "right"] | None
+"""None leaves it to the writer, which centres pictures and their captions."""
 
 
 class TextStyle(NamedTuple):
@@ -38,6 +39,13 @@ class Image(NamedTuple):
     """How wide it is drawn. Pictures in one paragraph stand side by side, and their shares then fit the column."""
 
 
+class Player(NamedTuple):
+    """A saved audio or video file. Only an export has one, on a run whose text is its title."""
+
+    kind: Literal["audio", "video"]
+    url: str
+
+
 class Run(NamedTuple):
     """Text with one set of marks. A newline is a line break, and an image is a run of one `IMAGE_SLOT`."""
 
@@ -46,6 +54,7 @@ class Run(NamedTuple):
     link: str | None = None
     image: Image | None = None
     style: TextStyle | None = None
+    player: Player | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,4 +166,5 @@ def runs_in(nodes: Iterable[Node]) -> Iterator[Run]:
 
 
 def is_picture(node: object) -> bool:
-    return isinstance(node, Paragraph) and len(node.runs) == 1 and node.runs[0].image is not None
+    """Whether it is a paragraph of one picture, or of a row of them."""
+    return isinstance(node, Paragraph) and bool(node.runs and node.runs[0].image) and all(r.image for r in node.runs)

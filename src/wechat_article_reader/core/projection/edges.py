@@ -55,7 +55,7 @@ def punctuation_outside(runs: list[Run]) -> list[Run]:
 
 def _is_text(run: Run) -> bool:
     """All else is written between signs of its own: brackets, backticks, dollars or tags."""
-    return not (run.link or run.image or run.marks & (CODE | MATH | SUPERSCRIPT | SUBSCRIPT))
+    return not (run.link or run.image or run.style or run.player or run.marks & (CODE | MATH | SUPERSCRIPT | SUBSCRIPT))
 
 
 def _ending_at(run: Run, neighbour: Run, edge: int) -> int:

@@ -1,11 +1,26 @@
-"""A table that GFM cannot express, as plain HTML on lines that no Markdown parser will take apart."""
+"""What GFM cannot express, such as merged cells, as plain HTML on lines that no Markdown parser will take apart."""
 
 from html import escape
 
-from ..domain.document import CODE, MATH, Cell, Code, Formula, Heading, List, Node, Paragraph, Rule, Run
+from ..domain.document import (
+    CODE,
+    COLUMN_PIXELS,
+    MATH,
+    Align,
+    Cell,
+    Code,
+    Formula,
+    Heading,
+    List,
+    Node,
+    Paragraph,
+    Rule,
+    Run,
+)
 from .escapes import html_text
 from .inline import Pictures, lines_of
 from .spans import TAGS, Span, nest
+from .style_tags import with_style
 
 _TAGS = {"Quote": "blockquote", "Item": "li", "Row": "tr", "Table": "table"}
 
@@ -24,6 +39,7 @@ def html_of(node: Node, pictures: Pictures) -> str:
             tag = "th" if node.header else "td"
             spans = {"colspan": node.colspan, "rowspan": node.rowspan}
             attributes = "".join(f' {name}="{count}"' for name, count in spans.items() if count > 1)
+            attributes += f' style="text-align:{side}"' if (side := shared_align(node)) else ""
         case List():
             tag, attributes = ("ul", "") if node.start is None else ("ol", f' start="{node.start}"')
         case _:
@@ -35,6 +51,12 @@ def html_of(node: Node, pictures: Pictures) -> str:
             parts += ["<br>" if after_paragraph and isinstance(child, Paragraph) else "", part, edge]
             after_paragraph = isinstance(child, Paragraph)
     return f"<{tag}{attributes}>{edge}{''.join(parts)}</{tag}>"
+
+
+def shared_align(cell: Cell) -> Align:
+    """Return `center` or `right` if all the paragraphs in the cell have it."""
+    sides = {node.align for node in cell.children if isinstance(node, Paragraph)}
+    return sides.pop() if sides in ({"center"}, {"right"}) else None
 
 
 def _inline(content: list[Span | Run]) -> str:
@@ -49,13 +71,17 @@ def _span(span: Span) -> str:
 
 def _run(run: Run) -> str:
     if run.image:
-        return f'<img src="{html_text(run.image.url)}" alt="{html_text(run.image.alt)}">'
+        share = run.image.share
+        width = f' width="{round(share * COLUMN_PIXELS)}"' if share and share < 1 else ""
+        return f'<img src="{html_text(run.image.url)}" alt="{html_text(run.image.alt)}"{width}>'
+    if player := run.player:
+        return f'<{player.kind} controls src="{html_text(player.url)}">{html_text(run.text)}</{player.kind}>'
     if run.marks & CODE and run.text.lstrip().startswith("$="):  # a plugin runs code that opens so
         opening, dollar, rest = run.text.partition("$")
         return f"<code>{html_text(opening + dollar)}</code><code>{html_text(rest)}</code>"
     if run.marks & MATH:
         return f"${_tex(run.text)}$"
-    return f"<code>{html_text(run.text)}</code>" if run.marks & CODE else html_text(run.text)
+    return f"<code>{html_text(run.text)}</code>" if run.marks & CODE else with_style(html_text(run.text), run.style)
 
 
 def _tex(source: str) -> str:

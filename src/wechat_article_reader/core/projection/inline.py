@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ..domain.document import BOLD, CODE, ITALIC, LABEL, MATH, STRIKE, Image, Run
+from ..domain.document import BOLD, CODE, COLUMN_PIXELS, ITALIC, LABEL, MATH, STRIKE, Image, Run
 from ..domain.image_address import SAVED
 from .edges import DELIMITED, is_punctuation, is_sign, punctuation_outside
 from .escapes import destination, escape, escape_block_start, escape_line_start, fence_for, risky_characters
 from .spans import TAGS, Span, nest
+from .style_tags import with_style
 
 Pictures = Callable[[Image], tuple[str, str]] | None
 """Gives an image's address and any words to follow it. No address gives a placeholder. None leaves images out."""
@@ -16,6 +17,7 @@ _DELIMITERS = {BOLD: "**", ITALIC: "*", STRIKE: "~~"}
 _USES = {BOLD: "*", ITALIC: "*", STRIKE: "~", CODE: "`", MATH: "$"}
 _EDGE = " "
 _ALL_PAIRED = "*_`~$=%"
+_BACKSLASHED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _PLACEHOLDER = "【图片】"
 
 
@@ -49,14 +51,14 @@ def lines_of(runs: Sequence[Run], pictures: Pictures) -> list[list[Run]]:
 
 def inline(runs: Sequence[Run], pictures: Pictures, *, starts_block: bool = True, line_break: str = "  \n") -> str:
     spaced = line_break != "<br>"  # white space follows each line
-    if len(runs) == 1 and not ((run := runs[0]).marks or run.link or run.image):  # most paragraphs
+    if len(runs) == 1 and not any((run := runs[0])[1:]):  # only text, as in most paragraphs
         line = escape(run.text.strip(), risky_characters(run.text, ""), ends_line=spaced)
         return escape_block_start(escape_line_start(line)) if starts_block else line
     lines = lines_of(runs, pictures)
     marks = marked = 0
     for run in runs:
         marks |= run.marks
-        marked |= bool(run.link or run.image or run.marks & ~LABEL)
+        marked |= bool(run.link or run.image or run.style or run.player or run.marks & ~LABEL)
     delimiters = "".join(char for mark, char in _USES.items() if marks & mark) + "<" * marked
     text = "".join([run.image.alt if run.image else run.text for run in runs])
     if "==" in text and any("==" in (run.link or "") for run in runs):  # as in `?__biz=MzA0MA==`
@@ -142,11 +144,17 @@ def _flanks(outer: str, inner: str) -> bool:
 def _run(run: Run, risky: str, *, in_link: bool, ends_line: bool) -> str:
     if image := run.image:
         alt = escape(image.alt or image.caption[:120], _ALL_PAIRED, in_link=True)
-        return f"![{alt}]({destination(image.url)})"
+        width = f"|{round(image.share * COLUMN_PIXELS)}" if image.share and image.share < 1 else ""  # for Obsidian
+        return f"![{alt}{width}]({destination(image.url)})"
+    if run.player:  # Obsidian plays what is embedded, and takes what follows a `|` for a size
+        return f"![{escape(run.text.replace('|', '｜'), _ALL_PAIRED, in_link=True)}]({destination(run.player.url)})"
     if run.marks & MATH:
         return f"${tex(run.text.strip())}$" if run.text.strip() else run.text
     if run.marks & CODE and run.text.strip():
         return _code(run.text, in_link=in_link)
+    if run.style:  # Obsidian's editor reads no Markdown inside a tag, and would show a backslash
+        escaped = escape(run.text, risky, in_link=in_link)
+        return with_style(_BACKSLASHED.sub(lambda found: f"&#{ord(found[1])};", escaped), run.style)
     return escape(run.text, risky, in_link=in_link, ends_line=ends_line)
 
 

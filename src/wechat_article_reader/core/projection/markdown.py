@@ -3,8 +3,12 @@
 import html
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
+from ..domain.bare_addresses import with_addresses_linked
 from ..domain.document import (
+    MATH,
+    Align,
     Cell,
     Code,
     Formula,
@@ -18,12 +22,14 @@ from ..domain.document import (
     Rule,
     Run,
     Table,
+    Text,
     runs_in,
 )
 from .escapes import escape_line_start, fence_for
-from .html_table import html_of
+from .html_table import html_of, shared_align
 from .inline import Pictures, inline, tex
 
+_RULES: dict[Align, str] = {"center": ":---:", "right": "---:"}
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 # Obsidian or a common plugin runs a fence of these names instead of showing it.
 _RUNNABLE = re.compile(
@@ -35,9 +41,14 @@ def markdown_of(node: Node, pictures: Pictures) -> str:
     """Empty for a node that holds only images which are left out."""
     match node:
         case Paragraph():
+            if node.align and (aligned := _aligned(node, pictures)):
+                return f'<p style="text-align:{node.align}">{aligned}</p>'
             return inline(node.runs, pictures)
-        case Heading():
-            return heading(node.level, inline(node.runs, pictures, starts_block=False))
+        case Heading():  # it stays a heading of Markdown, which outlines list
+            words = inline(node.runs, pictures, starts_block=False)
+            if node.align in ("center", "right") and not any(map(_needs_markdown, node.runs)):
+                words = f'<span style="display:block;text-align:{node.align}">{words}</span>'
+            return heading(node.level, words)
         case Code():
             return _code(node)
         case Formula():
@@ -50,7 +61,7 @@ def markdown_of(node: Node, pictures: Pictures) -> str:
         case List():
             return _list(node, pictures)
         case Table():
-            return _table(node, pictures) if node.simple else html_of(node, pictures)
+            return _table(node, pictures) if node.simple or node.layout else html_of(node, pictures)
         case Item() | Row() | Cell():
             return joined(node.children, pictures)
 
@@ -61,6 +72,19 @@ def joined(nodes: Iterable[Node], pictures: Pictures) -> str:
 
 def heading(level: int, words: str) -> str:
     return "#" * level + " " + _CLOSING_HASHES.sub(r"\\\g<0>", words)
+
+
+def _aligned(node: Text, pictures: Pictures) -> str:
+    """Return its content as HTML, or nothing if it is better written as Markdown and left unaligned."""
+    fills_column = node.runs[0].image and node.runs[0].image.share in (None, 1)
+    if node.align == "left" or fills_column or any(map(_needs_markdown, node.runs)):
+        return ""
+    return html_of(replace(node, runs=tuple(with_addresses_linked(node.runs))), pictures)
+
+
+def _needs_markdown(run: Run) -> bool:
+    """Inside HTML, Obsidian draws no formula, and does not follow a file of the vault when the note is moved."""
+    return bool(run.marks & MATH or run.player or (run.image and not run.image.url.startswith("http")))
 
 
 def _code(node: Code) -> str:
@@ -110,7 +134,9 @@ def _table(node: Table, pictures: Pictures) -> str:
     if not any(map(any, rows)):
         return ""
     width = max(map(len, rows))
-    rows.insert(1, ["---"] * width)
+    # A column is aligned as its last cell is: a header is often centred over a column that is not.
+    rules = [_RULES.get(shared_align(cell), "---") for cell in node.children[-1].children]
+    rows.insert(1, rules + ["---"] * (width - len(rules)))
     return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Run
+from ..domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Run, TextStyle
 from .edges import DELIMITED, is_word_edge
 
 TAGS = {BOLD: "strong", ITALIC: "em", STRIKE: "del", SUPERSCRIPT: "sup", SUBSCRIPT: "sub"}
@@ -20,7 +20,7 @@ class Span(NamedTuple):
 
 
 def nest(runs: Sequence[Run]) -> list[Span | Run]:
-    """The runs that remain carry only `CODE`, `MATH` or an image."""
+    """The runs that remain carry only `CODE` or `MATH`, an image, a style or a player."""
     atoms: list[tuple[int, list[Run]]] = []
     end = 0
     for link, group in groupby(runs, lambda run: run.link):
@@ -56,7 +56,8 @@ def _nest(atoms: list[tuple[int, list[Run]]], applied: int) -> list[Span | Run]:
         elif mark:
             _add_span(out, Span(mark, _nest(atoms[at:end], applied | mark)))
         else:
-            out.append(Run(runs[0].text, runs[0].marks & (CODE | MATH), None, runs[0].image))
+            run = runs[0]
+            out.append(Run(run.text, run.marks & (CODE | MATH), None, run.image, run.style, run.player))
         at = end
     return _merged(out) if len(out) > 1 else out
 
@@ -70,32 +71,36 @@ def _reach(atoms: list[tuple[int, list[Run]]], at: int, mark: int) -> int:
 def _merged(content: list[Span | Run]) -> list[Span | Run]:
     """Neighbouring runs of one kind become one, so that escaping sees `<` and `%` side by side."""
     merged: list[Span | Run] = []
-    for marks, group in groupby(content, lambda item: item.marks if isinstance(item, Run) and not item.image else None):
-        if marks is None:
+    for kind, group in groupby(content, _kind_of_text):
+        if kind is None:
             merged += group
         else:
             texts = [run.text for run in group if isinstance(run, Run)]
-            merged.append(Run((" " if marks == MATH else "").join(texts), marks))
+            merged.append(Run((" " if kind[0] == MATH else "").join(texts), kind[0], None, None, kind[1]))
     return merged
+
+
+def _kind_of_text(item: Span | Run) -> tuple[int, TextStyle | None] | None:
+    return (item.marks, item.style) if isinstance(item, Run) and not (item.image or item.player) else None
 
 
 def _add_span(out: list[Span | Run], span: Span) -> None:
     """White space at a span's edges moves outside it: no delimiter may touch a space from within."""
     before, after = _take_space(span.content, 0), _take_space(span.content, -1)
     if before:
-        out.append(Run(before))
+        out.append(before)
     if span.content:
         out.append(span)
     if after:
-        out.append(Run(after))
+        out.append(after)
 
 
-def _take_space(content: list[Span | Run], edge: int) -> str:
+def _take_space(content: list[Span | Run], edge: int) -> Run | None:
     if not content or not isinstance(run := content[edge], Run) or run.marks or not run.text[edge].isspace():
-        return ""
+        return None
     kept = run.text.rstrip() if edge else run.text.lstrip()
     if kept:
-        content[edge] = Run(kept)
+        content[edge] = run._replace(text=kept)
     else:
         del content[edge]
-    return run.text[len(kept) :] if edge else run.text[: len(run.text) - len(kept)]
+    return Run(run.text[len(kept) :] if edge else run.text[: len(run.text) - len(kept)], style=run.style)

@@ -60,6 +60,8 @@ def _effect_of(declaration: str) -> tuple[str, object] | None:
             return "italic", ITALIC * (value in ("italic", "oblique"))
         case "text-decoration" | "text-decoration-line" if "line-through" in value:
             return "strike", STRIKE
+        case "text-decoration" | "text-decoration-line" if "underline" in value:
+            return "underlined", True
         case "vertical-align" if value in ("super", "sub"):
             return "script", SUPERSCRIPT if value == "super" else SUBSCRIPT
         case "text-align":

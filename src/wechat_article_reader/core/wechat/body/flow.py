@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ...domain.document import IMAGE_SLOT, Code, Item, List, Node, Paragraph, Quote, Run
+from .blanks import with_blanks
 from .lines import Entry, Line, Piece, make_line, to_nodes
 from .link_budget import LinkBudget
 from .list_markers import drop_typed_markers, hides_markers
@@ -39,6 +40,8 @@ class Flow:
         self.links = LinkBudget()
         self.in_fixed_width = False
         """Set by the walk when the line in progress has a piece in such type."""
+        self.has_underline = False
+        """Likewise, when it has an underlined piece."""
         self._open = [_Open("", {}, self.entries)]
         self._after_break = False
         self._listing: Listing | None = None
@@ -132,6 +135,8 @@ class Flow:
         )
 
     def _add_pieces(self, soft: bool) -> bool:
+        if self.has_underline:
+            self.pieces[:], self.has_underline = with_blanks(self.pieces), False
         line = make_line(self.pieces)
         typed = typed_line(self.pieces) if self.in_fixed_width or (self._listing and not line) else None
         self.pieces.clear()

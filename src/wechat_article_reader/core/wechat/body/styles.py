@@ -23,7 +23,7 @@ _MARKS = {
     "b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC, "s": STRIKE, "del": STRIKE, "strike": STRIKE,
     "sup": SUPERSCRIPT, "sub": SUBSCRIPT, "code": CODE, "kbd": CODE, "tt": CODE, "samp": CODE,
 }  # fmt: skip
-_SET_DIRECTLY = frozenset({"colour", "centred", "shown", "fixed_width"})
+_SET_DIRECTLY = frozenset({"colour", "centred", "shown", "fixed_width", "underlined"})
 _MARK_EFFECTS = {"bold": BOLD, "italic": ITALIC, "strike": STRIKE, "script": 0}
 _LARGEST_SIZE = 999
 
@@ -34,6 +34,7 @@ class Style:
     __slots__ = (
         "_children", "block", "block_css", "caption", "centred", "colour", "column", "fixed_width", "framed", "gone",
         "heading", "highlighted", "keeps_lines", "link", "listing", "marks", "pictured", "row", "shown", "size",
+        "underlined",
     )  # fmt: skip
 
     def __init__(self, parent: "Style | None" = None) -> None:
@@ -49,6 +50,7 @@ class Style:
         self.keeps_lines: bool = parent.keeps_lines if parent else False
         self.highlighted: bool = parent.highlighted if parent else False
         self.fixed_width: bool = parent.fixed_width if parent else False
+        self.underlined: bool = parent.underlined if parent else False
         self.block_css: str = parent.block_css if parent else ""
         # The rest is not inherited. A `row` sets its children side by side, and each of them is a `column`.
         # A `listing` is a block that itself asks for type of a fixed width.
@@ -79,6 +81,7 @@ class Style:
             self.heading = int(tag[1])
         self.caption |= tag == "figcaption"
         self.centred |= tag == "center"
+        self.underlined |= tag == "u"
         self.keeps_lines |= tag == "pre"
         self.fixed_width |= tag == "code"
         if tag in ("font", "text"):  # these state their size in an attribute

@@ -10,7 +10,7 @@ from ...domain.document import LABEL, MATH, Code, Formula, Rule, Run
 from ...domain.text import one_line
 from ..page.attributes import link_target
 from .code import CodeParts, language_of, numbered_code, tagged_code
-from .embeds import PLAYER_FURNITURE, UNKNOWN_CARD, Embed, embed_kind, embed_runs
+from .embeds import PLAYER_FURNITURE, UNKNOWN_CARD, Embed, embed_kind, embed_runs, program_mark
 from .flow import CONTAINER_TAGS, Flow
 from .formulas import KATEX, SOURCE_ATTRIBUTES, formula_source, is_drawn_formula, legible_part
 from .gutters import GUTTER_CLASS, is_named_gutter, with_gutter
@@ -59,6 +59,8 @@ class Walk:
                     self._kept_lines(text, style)
                 elif style.shown and style.size and (pieces or not text.isspace() or "\xa0" in text):
                     pieces.append((text, style))
+                    if style.underlined:
+                        flow.has_underline = True
             elif (tag := node.tag or "") == "br":
                 flow.end_line(soft=True)
             elif tag not in NO_CONTENT:
@@ -78,6 +80,8 @@ class Walk:
                     node = last
                 elif ordinary or self._enter(node, tag, attributes, inner, style):
                     close = self._open(tag, attributes, inner) if inner.block or tag == "rt" else None
+                    if tag == "a" and inner.shown and (mark := program_mark(attributes)):
+                        close = partial(self._close_program_link, mark, close)
                     stack.append((node, style, close))
                     node, style = node.first_child, inner
                     continue
@@ -122,6 +126,11 @@ class Walk:
         if style.framed or style.listing:
             return partial(self._close_styled, len(self.flow.entries), style)
         return self.flow.end_line
+
+    def _close_program_link(self, mark: Run, close: Callable[[], None] | None) -> None:
+        self.flow.pieces.append(mark)
+        if close:
+            close()
 
     def _close_styled(self, first: int, style: Style) -> None:
         self.flow.end_line()
