@@ -90,6 +90,7 @@ class Settings(BaseSettings):
 
     runtime_dir: Folder = Field(default_factory=lambda: platformdirs.user_data_path(APP_NAME, appauthor=False))
     language: Annotated[Language | None, BeforeValidator(lambda name: name and str(name).strip()[:2].lower())] = None
+    keep_originals: bool = False
     export: Export = Export()
     scraper: Scraper = Scraper()
     deepseek: DeepSeek = DeepSeek()

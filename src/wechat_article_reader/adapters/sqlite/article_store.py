@@ -1,24 +1,28 @@
 """Articles and their revisions."""
 
-import time
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import cache, partial
 from typing import Any, cast
 
-from sqlalchemy.orm import aliased, defer
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, and_, col, delete, exists, func, select
 
 from ...core.domain.errors import ArticleNotFound
+from ...core.domain.history import Original, Sighting, revisions_back_from
 from ...core.domain.messages import tr
 from ...core.domain.metadata import timestamp
-from ...core.domain.records import Filing, Known, Record, StoredArticle, StoredRevision
-from ...core.domain.results import CacheSize, Deletion, Gone, Listed, Listing, RevisionRef
+from ...core.domain.records import Candidates, Filing, Record, StoredArticle, StoredRevision
+from ...core.domain.results import CachedAccount, CachedAlbum, CacheSize, Deletion, Listing, Origin, RevisionRef
 from ...core.domain.snapshot import Snapshot
+from . import history, listing
 from .database import Database
-from .filing import apply, find, searchable
-from .rows import AliasRow, ArticleRow, ImageRow, ImageUseRow, RevisionRow, SummaryRow
+from .filing import apply, find
+from .listing import count, gone_of, with_revision
+from .rows import AliasRow, ArticleRow, HistoryRow, ImageRow, ImageUseRow, OriginalRow, RevisionRow, SummaryRow
 from .snapshot_codec import unpack
 
+_DELETED_MEANWHILE = tr("The article was deleted from the cache just now. Fetch its link again.")
 # A former id answers to a prefix only of this length, since shorter ones would match some link's alias by chance.
 MIN_ALIAS_PREFIX = 8
 
@@ -28,7 +32,12 @@ class Articles:
         self._database = database
 
     def file(
-        self, names: Sequence[str], title: str | None, anonymous: bool, decide: Callable[[Known], Filing]
+        self,
+        names: Sequence[str],
+        title: str | None,
+        anonymous: bool,
+        decide: Callable[[Candidates], Filing],
+        original: Original | None,
     ) -> Filing:
         titled = exists().where(col(RevisionRow.article_id) == ArticleRow.id, col(RevisionRow.title) == title)
         namesakes = select(ArticleRow).where(
@@ -38,14 +47,30 @@ class Articles:
         )
         with self._database.writing() as session:
             by_name = {name: self._stored(session, row) for name in names if (row := find(session, name))}
-            filing = decide(Known(by_name, [self._stored(session, row) for row in session.exec(namesakes).all()]))
-            apply(session, filing)
+            filing = decide(Candidates(by_name, [self._stored(session, row) for row in session.exec(namesakes).all()]))
+            apply(session, filing, original)
             return filing
 
-    def mark_gone(self, article_id: str, code: str) -> None:
+    def mark_gone(self, article_id: str, sighting: Sighting, original: Original | None) -> None:
         with self._database.writing() as session:
             if article := find(session, article_id):
-                article.gone_code, article.gone_since = code, article.gone_since or time.time()
+                if article.gone_code != sighting.code:
+                    history.add_entry(session, article.id, sighting)
+                if original:
+                    history.keep_original(session, article.id, sighting, original)
+                article.gone_code, article.gone_since = sighting.code, article.gone_since or sighting.at
+
+    def history(self, article_id: str) -> list[Sighting]:
+        with self._database.reading() as session:
+            return history.sightings(session, article_id)
+
+    def original(self, sighting: Sighting) -> Original:
+        with self._database.reading() as session:
+            if (row := session.get(OriginalRow, sighting.id)) is None:
+                raise ArticleNotFound(_DELETED_MEANWHILE)
+            if (original := history.unpack_original(row)) is None:
+                raise self._database.damaged()
+            return original
 
     def resolve(self, name: str) -> str | None:
         with self._database.reading() as session:
@@ -68,7 +93,7 @@ class Articles:
 
     def record(self, article_id: str, revision: str | None) -> Record | None:
         with self._database.reading() as session:
-            query = _with_revision(revision, func.length(RevisionRow.snapshot)).where(ArticleRow.id == article_id)
+            query = with_revision(revision, func.length(RevisionRow.snapshot)).where(ArticleRow.id == article_id)
             rows = session.exec(query).first()
             return _record(*rows) if rows else None
 
@@ -77,30 +102,52 @@ class Articles:
             return self._snapshot(session, record.article_id, record.revision)
 
     def revisions(self, article_id: str, limit: int | None) -> list[RevisionRef]:
-        query = _revisions(article_id, RevisionRow.fetched_at, RevisionRow.first_seen_at).limit(limit)
+        query = _revisions(article_id, RevisionRow.fetched_at, RevisionRow.first_seen_at, RevisionRow.seen_at)
         with self._database.reading() as session:
-            return [RevisionRef(name, timestamp(last), timestamp(first)) for name, last, first in session.exec(query)]
+            found = {name: RevisionRef(name, *map(timestamp, times)) for name, *times in session.exec(query)}
+            names = list(found)
+            if len(names) > 2:
+                before, others = revisions_back_from(history.sightings(session, article_id), names[0])
+                names = list(dict.fromkeys([names[0], *before, *others, *names]))
+            return [found[name] for name in names[:limit]]
 
-    def listing(self, words: Sequence[str], limit: int, offset: int) -> Listing:
-        query = _with_revision(None).where(*(func.instr(RevisionRow.search, searchable(word)) > 0 for word in words))
+    def listing(
+        self,
+        words: Sequence[str],
+        limit: int,
+        offset: int,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        account: str | None = None,
+        album: str | None = None,
+    ) -> Listing:
         with self._database.reading() as session:
-            rows = session.exec(query.order_by(col(ArticleRow.fetched_at).desc()).limit(limit).offset(offset))
-            items = [_listed(*pair) for pair in rows]
-            return Listing(items=items, total=_count(session, query.subquery() if words else ArticleRow))
+            return listing.articles(session, listing.matching(words, account, album), since, until, limit, offset)
+
+    def accounts(self) -> list[CachedAccount]:
+        with self._database.reading() as session:
+            return listing.accounts(session)
+
+    def albums(self) -> list[CachedAlbum]:
+        with self._database.reading() as session:
+            return listing.albums(session)
 
     def delete(self, article_id: str, *, dry_run: bool) -> Deletion:
         other = aliased(ImageUseRow)
         shared = exists().where(col(other.url) == ImageUseRow.url, col(other.article_id) != article_id)
         unshared = col(ImageRow.url).in_(select(ImageUseRow.url).where(ImageUseRow.article_id == article_id, ~shared))
+        entries = select(HistoryRow.id).filter_by(article_id=article_id)
         with self._database.reading() if dry_run else self._database.writing() as session:
-            rows = session.exec(_with_revision(None).where(ArticleRow.id == article_id)).first()
+            rows = session.exec(with_revision(None).where(ArticleRow.id == article_id)).first()
             deletion = Deletion(
                 article_id=article_id,
                 title=rows[1].title if rows else None,
                 deleted=not dry_run,
-                revisions=_count(session, RevisionRow, RevisionRow.article_id == article_id),
-                summaries=_count(session, SummaryRow, SummaryRow.article_id == article_id),
-                images=_count(session, ImageRow, unshared),
+                revisions=count(session, RevisionRow, RevisionRow.article_id == article_id),
+                summaries=count(session, SummaryRow, SummaryRow.article_id == article_id),
+                images=count(session, ImageRow, unshared),
+                originals=count(session, OriginalRow, col(OriginalRow.history_id).in_(entries)),
             )
             if not dry_run:
                 session.exec(delete(ImageRow).where(unshared))
@@ -109,57 +156,51 @@ class Articles:
 
     def size(self) -> CacheSize:
         with self._database.reading() as session:
-            articles, revisions, images, summaries = (
-                _count(session, table) for table in (ArticleRow, RevisionRow, ImageRow, SummaryRow)
+            articles, revisions, images, summaries, originals = (
+                count(session, table) for table in (ArticleRow, RevisionRow, ImageRow, SummaryRow, OriginalRow)
             )
-            size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            return CacheSize(
-                articles, revisions, images, summaries, session.connection().exec_driver_sql(size).scalar_one()
-            )
+            pages = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            size = session.connection().exec_driver_sql(pages).scalar_one()
+            original_bytes = session.exec(select(func.sum(func.length(OriginalRow.body)))).one()
+            return CacheSize(articles, revisions, images, summaries, size, originals, original_bytes or 0)
 
     def _stored(self, session: Session, row: ArticleRow) -> StoredArticle:
+        query = _revisions(row.id, RevisionRow.published, RevisionRow.seen_at)
         revisions = tuple(
-            StoredRevision(name, published, cache(partial(self._snapshot, session, row.id, name)))
-            for name, published in session.exec(_revisions(row.id, RevisionRow.published))
+            StoredRevision(name, published, seen_at, cache(partial(self._snapshot, session, row.id, name)))
+            for name, published, seen_at in session.exec(query)
         )
-        return StoredArticle(row.id, row.provisional, row.url, row.url_rank, revisions)
+        sightings = partial(history.sightings, session, row.id)
+        return StoredArticle(row.id, row.provisional, row.url, row.url_rank, revisions, bool(row.gone_code), sightings)
 
     def _snapshot(self, session: Session, article_id: str, revision: str) -> Snapshot:
         query = select(RevisionRow.snapshot).filter_by(article_id=article_id, revision=revision)
         if (blob := session.exec(query).first()) is None:
-            raise ArticleNotFound(tr("The article was deleted from the cache just now. Fetch its link again."))
+            raise ArticleNotFound(_DELETED_MEANWHILE)
         if (snapshot := unpack(blob)) is None:
             raise self._database.damaged()
         return snapshot
 
 
 def _revisions(article_id: str, *columns: Any) -> Any:
-    """Each revision's name and these columns: the current one first, whatever the clock said, then the last seen."""
+    """Each revision's name and these columns: the current one first, whatever the clock said, then the last stored."""
     query = select(RevisionRow.revision, *columns).join(ArticleRow, col(ArticleRow.id) == RevisionRow.article_id)
     order = (col(RevisionRow.revision) != ArticleRow.revision, col(RevisionRow.fetched_at).desc())
     return query.where(RevisionRow.article_id == article_id).order_by(*order)
 
 
-def _with_revision(revision: str | None, *more: Any) -> Any:
-    """Each article with this revision, or else its current one."""
-    chosen = and_(RevisionRow.article_id == ArticleRow.id, RevisionRow.revision == (revision or ArticleRow.revision))
-    return (
-        select(ArticleRow, RevisionRow, *more).join(RevisionRow, chosen).options(defer(cast(Any, RevisionRow.snapshot)))
-    )
-
-
-def _count(session: Session, source: Any, *conditions: Any) -> int:
-    return session.exec(select(func.count()).select_from(source).where(*conditions)).one()
-
-
 def _record(article: ArticleRow, row: RevisionRow, size: int) -> Record:
-    return Record(article.id, article.url, row.revision, article.first_cached_at, row.fetched_at, _gone(article), size)
-
-
-def _listed(article: ArticleRow, row: Any) -> Listed:
-    stated = (row.title, row.account, row.author, row.published, row.kind)
-    return Listed(article.id, article.url, *stated, timestamp(row.fetched_at), _gone(article))
-
-
-def _gone(article: ArticleRow) -> Gone | None:
-    return Gone(article.gone_code, timestamp(article.gone_since or 0)) if article.gone_code else None
+    return Record(
+        article_id=article.id,
+        url=article.url,
+        revision=row.revision,
+        first_cached_at=article.first_cached_at,
+        fetched_at=row.fetched_at,
+        gone=gone_of(article),
+        size=size,
+        current=row.revision == article.revision,
+        first_seen_at=row.first_seen_at,
+        seen_at=row.seen_at,
+        article_seen_at=article.seen_at,
+        origin=cast(Origin, row.origin),
+    )

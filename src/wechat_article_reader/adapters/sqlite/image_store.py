@@ -26,6 +26,10 @@ class Images:
                 for row in session.exec(query)
             }
 
+    def digests(self) -> set[str]:
+        with self._database.reading() as session:
+            return set(session.exec(select(ImageRow.digest)))
+
     def data(self, url: str) -> bytes:
         with self._database.reading() as session:
             if row := session.get(ImageRow, url):

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable
 
 from .format_2 import copy_revisions
+from .format_3 import copy_albums, derive_history
 
 APPLICATION_ID = int.from_bytes(b"WXAR")
 
@@ -64,5 +65,30 @@ MIGRATIONS: tuple[tuple[Step, ...], ...] = (
         """UPDATE export SET article_id = coalesce(
             (SELECT alias.article_id FROM alias WHERE alias.id = export.article_id), article_id)""",
         "CREATE INDEX export_by_article ON export (article_id)",
+    ),
+    (
+        """CREATE TABLE history (
+            id INTEGER PRIMARY KEY, article_id TEXT NOT NULL REFERENCES article ON DELETE CASCADE, at FLOAT NOT NULL,
+            origin TEXT NOT NULL, revision TEXT, code TEXT, sha256 TEXT, late BOOLEAN NOT NULL)""",
+        "CREATE INDEX history_by_article ON history (article_id)",
+        """CREATE TABLE original (
+            history_id INTEGER PRIMARY KEY REFERENCES history ON DELETE CASCADE, at FLOAT NOT NULL, url TEXT NOT NULL,
+            status INTEGER NOT NULL, headers TEXT NOT NULL, sha256 TEXT NOT NULL, body BLOB NOT NULL)""",
+        "ALTER TABLE revision RENAME TO revision_2",
+        # The Snapshot stays the last column, so that a list reads none of it.
+        """CREATE TABLE revision (
+            article_id TEXT NOT NULL REFERENCES article ON DELETE CASCADE, revision TEXT NOT NULL,
+            first_seen_at FLOAT NOT NULL, seen_at FLOAT NOT NULL, fetched_at FLOAT NOT NULL, origin TEXT NOT NULL,
+            title TEXT, account TEXT, author TEXT, published TEXT, kind TEXT NOT NULL, album_id TEXT, album_title TEXT,
+            album_url TEXT, search TEXT NOT NULL, snapshot BLOB NOT NULL, PRIMARY KEY (article_id, revision))""",
+        """INSERT INTO revision SELECT article_id, revision, first_seen_at, fetched_at, fetched_at, 'unknown',
+            title, account, author, published, kind, NULL, NULL, NULL, search, snapshot
+            FROM revision_2 ORDER BY rowid""",
+        "DROP TABLE revision_2",
+        "CREATE INDEX revision_by_title ON revision (title)",
+        "ALTER TABLE article ADD COLUMN seen_at FLOAT NOT NULL DEFAULT 0",
+        "UPDATE article SET seen_at = fetched_at",
+        copy_albums,
+        derive_history,
     ),
 )

@@ -21,6 +21,7 @@ class ArticleRow(Row, table=True):
     fetched_at: float
     gone_code: str | None = None
     gone_since: float | None = None
+    seen_at: float = 0
 
 
 class RevisionRow(Row, table=True):
@@ -30,14 +31,44 @@ class RevisionRow(Row, table=True):
     article_id: str = Field(primary_key=True)
     revision: str = Field(primary_key=True)
     first_seen_at: float
+    seen_at: float
     fetched_at: float
+    origin: str
     title: str | None
     account: str | None
     author: str | None
     published: str | None
     kind: str
+    album_id: str | None
+    album_title: str | None
+    album_url: str | None
     search: str
     snapshot: bytes
+
+
+class HistoryRow(Row, table=True):
+    __tablename__ = "history"
+    id: int | None = Field(default=None, primary_key=True)
+    article_id: str
+    at: float
+    origin: str
+    revision: str | None
+    code: str | None
+    sha256: str | None
+    late: bool
+
+
+class OriginalRow(Row, table=True):
+    """`headers` is a JSON list of pairs, and `body` is compressed with zlib."""
+
+    __tablename__ = "original"
+    history_id: int = Field(primary_key=True)
+    at: float
+    url: str
+    status: int
+    headers: str
+    sha256: str
+    body: bytes
 
 
 class AliasRow(Row, table=True):

@@ -92,6 +92,12 @@ GONE = (ArticleDeleted, ArticleBlocked, AccountMigrated)
 """What a refresh meets once the article is no longer at its link."""
 
 
+class RecordDamaged(ReaderError):
+    """A record fails its checks. `recovery` names the `file` in it."""
+
+    code = "record_damaged"
+
+
 class FetchError(ReaderError):
     """The bytes could not be had, or were refused."""
 
@@ -111,6 +117,10 @@ class TooLarge(FetchError):
 
 class ImageFailed(FetchError):
     code = "image_failed"
+
+
+class MediaFailed(FetchError):
+    code = "media_failed"
 
 
 class NotAttempted(FetchError):

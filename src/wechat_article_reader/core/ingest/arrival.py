@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from ..domain.document import plain, runs_in
 from ..domain.errors import EmptyArticle, TooLarge
@@ -31,7 +32,7 @@ class Arrival:
     identity: str | None
     """The id that comes from the account, message and position, if the page or a link states them."""
     label: str
-    """What it is called if it becomes a new revision. Whether it does is never decided by this name."""
+    """The name that it gets if it becomes a new revision. Revisions are compared by content, not by this hash."""
 
     @property
     def link(self) -> Link | None:
@@ -68,15 +69,17 @@ def read_arrival(
     came_by: Sequence[str] = (),
     limits: PageLimits = PageLimits(),
     convert: Callable[[Snapshot], Content] = converted,
+    saved_at: datetime | None = None,
 ) -> Arrival:
-    """`came_by` has the addresses at which the page was asked for, found or saved."""
-    snapshot = read_page(page, limits.max_bytes)
+    """Read a page. `came_by` has the addresses at which it was asked for, found or saved."""
+    snapshot = read_page(page, limits.max_bytes, saved_at)
     stated = link_or_none(snapshot.url or "")
     content = convert(replace(snapshot, url=stated.url if stated else None))  # the stated link may carry a login
     texts = [plain(node) for node in content.document.nodes]
     if sum(map(len, texts)) > limits.max_chars:
         raise TooLarge(
-            tr("The article has more than {limit:,} characters (SCRAPER__MAX_CONTENT_CHARS).", limit=limits.max_chars)
+            tr("The article has more than {limit:,} characters.", limit=limits.max_chars),
+            {"setting": "SCRAPER__MAX_CONTENT_CHARS"},
         )
     if not any(map(str.strip, texts)):
         raise EmptyArticle(
@@ -92,7 +95,7 @@ def read_arrival(
 
 
 def _label(content: Content, texts: list[str]) -> str:
-    """From words and addresses alone, so that every copy of a page gets the same, in any cache."""
+    """Hash the words and addresses alone, so that every copy of a page gets the same name in any cache."""
     stated, runs = content.metadata, runs_in(content.document.nodes)
     targets = [target for run in runs for target in (run.link, run.image and run.image.url) if target]
     parts = [stated.title or "", stated.account or "", stated.author or "", *texts, "", *targets]

@@ -1,10 +1,11 @@
 """Compare two copies of an article, both as today's converter reads them, and merge what they state."""
 
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from datetime import date
 from typing import Any
 
-from ..domain.document import LABEL, runs_in
+from ..domain.document import LABEL, Node, plain, runs_in
 from ..domain.image_address import SAVED
 from ..domain.metadata import Metadata
 from ..domain.snapshot import Snapshot
@@ -14,9 +15,14 @@ from ..read.library import Content
 
 
 def same_version(one: Content, other: Content) -> bool:
-    """The Markdown is the same, marks included. A name that only one of them states is no difference."""
+    """Whether the Markdown is the same, marks included, with or without our outline.
+
+    A name that only one of them states is no difference.
+    """
     return _names_agree(one.metadata, other.metadata) and (
-        one.document == other.document or _markdown(one) == _markdown(other)
+        one.document == other.document
+        or _markdown(one.document.nodes) == _markdown(other.document.nodes)
+        or (_letters(one) == _letters(other) and _markdown(one.authored) == _markdown(other.authored))
     )
 
 
@@ -56,8 +62,12 @@ def _names_agree(one: Metadata, other: Metadata) -> bool:
     return all(first == second or not (first and second) for first, second in pairs)
 
 
-def _markdown(content: Content) -> str:
-    return joined(content.document.nodes, lambda image: (image.url, ""))
+def _markdown(nodes: Iterable[Node]) -> str:
+    return joined(nodes, lambda image: (image.url, ""))
+
+
+def _letters(content: Content) -> str:
+    return "".join("".join(map(plain, content.document.nodes)).split())
 
 
 def _stand_ins(content: Content) -> int:

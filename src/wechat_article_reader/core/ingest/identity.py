@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 
+from ..domain.history import Sighting
 from ..domain.link import derive_id
-from ..domain.records import Filing, Known, StoredArticle, StoredRevision
-from ..domain.results import Status
+from ..domain.records import Candidates, Filing, StoredArticle, StoredRevision
 from ..domain.snapshot import Snapshot
 from ..read.library import Content
 from .arrival import Arrival
@@ -18,35 +18,56 @@ _SHORT_LINK_RANK = 3
 _ALWAYS_COMPARED = 4
 
 
-def decide(arrival: Arrival, known: Known, convert: Convert, *, live: bool) -> Filing:
-    """`live` says that the page came from WeChat just now. A saved page may be of any age."""
+def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sighting) -> Filing:
+    """`sighting` says when and how the page was seen. A saved page may be older than what the cache has."""
+    live = sighting.origin == "fetched"
     related = _related(arrival, known, convert)
     identified = [each for each in related if not each.provisional]
     article_id = arrival.identity or next((each.article_id for each in identified + related), None)
     article_id = article_id or _new_id(arrival, known)
     same = [each for each in related if each.article_id == article_id]
     same += [each for each in related if each.provisional and each.article_id != article_id]
-    status, revision, snapshot = _revision(arrival, [r for each in same for r in each.revisions], convert, live)
+    stored = [revision for each in same for revision in each.revisions]
+    revision, snapshot, whole = _revision(arrival, stored, convert, live)
+    content, gone = convert(snapshot), any(each.gone for each in same)
+    before = stored[0] if stored else None
+    differs = before is None or revision != before.name
+    sighting = replace(sighting, revision=revision)
+    current, adds_entry = revision, differs or (gone and live)
+    if before and differs and not live and (gone or _saved_before(sighting.at, before.seen_at)):
+        sighting = replace(sighting, late=True)
+        if not is_poorer(convert(before.snapshot()), content, live=False):
+            current = before.name
+            known_files = {(e.revision, e.sha256) for each in same for e in each.history() if e.origin == "imported"}
+            adds_entry = (revision, sighting.sha256) not in known_files
     links = [(link.rank, link.url) for link in arrival.links] + [(each.url_rank, each.url) for each in same]
     rank, url = max(links, key=lambda link: link[0], default=(-1, None))
-    content = convert(snapshot)
     return Filing(
-        status=status,
+        status="new" if before is None else "unchanged" if current == before.name else "changed",
         article_id=article_id,
         provisional=not (arrival.identity or identified),
         url=url,
         url_rank=rank,
         aliases=tuple(name for name in arrival.names if name not in known.by_name and name != article_id),
         absorbed=tuple(each.article_id for each in same if each.article_id != article_id),
+        current=current,
         revision=revision,
         snapshot=snapshot,
         listed=content.metadata,
         image_urls=tuple(image.url for image in content.images),
-        seen_live=live,
+        sighting=sighting,
+        adds_entry=adds_entry,
+        # The time of a file says nothing of an article that was gone by then: the file was only copied.
+        confirms_text=whole and (live or not gone),
     )
 
 
-def _related(arrival: Arrival, known: Known, convert: Convert) -> list[StoredArticle]:
+def _saved_before(saved_at: float, seen_at: float) -> bool:
+    """A page states only the second of its saving, so within that second it counts as the later."""
+    return saved_at < (seen_at if saved_at % 1 else int(seen_at))
+
+
+def _related(arrival: Arrival, known: Candidates, convert: Convert) -> list[StoredArticle]:
     """The articles that its identity or links name, then those with its content where nothing tells them apart."""
     names = [arrival.identity, *(link.key for link in arrival.links)]
     found = {each.article_id: each for name in names if name and (each := known.by_name.get(name))}
@@ -62,7 +83,7 @@ def _related(arrival: Arrival, known: Known, convert: Convert) -> list[StoredArt
     return list(found.values())
 
 
-def _new_id(arrival: Arrival, known: Known) -> str:
+def _new_id(arrival: Arrival, known: Candidates) -> str:
     """A page without a link goes by its content, which an account may also have posted on another day."""
     if arrival.article_id not in known.by_name:
         return arrival.article_id
@@ -71,22 +92,24 @@ def _new_id(arrival: Arrival, known: Known) -> str:
 
 def _revision(
     arrival: Arrival, stored: list[StoredRevision], convert: Convert, live: bool
-) -> tuple[Status, str, Snapshot]:
+) -> tuple[str, Snapshot, bool]:
+    """Return the page's revision, the Snapshot to store for it, and whether the page has all of its text."""
     page = arrival.content.snapshot
     if not stored:
-        return "new", arrival.label, page
+        return arrival.label, page, True
     for age, revision in enumerate(stored):
         snapshot = revision.snapshot()
         has_its_source = (snapshot.html, snapshot.text, snapshot.pictures) == (page.html, page.text, page.pictures)
         if age >= _ALWAYS_COMPARED and revision.name != arrival.label and not has_its_source:
             continue
         content = convert(snapshot)
-        is_current = revision is stored[0]
-        if same_version(arrival.content, content) or (is_current and is_poorer(arrival.content, content, live=live)):
-            stated = (page.metadata, snapshot.metadata) if live else (snapshot.metadata, page.metadata)
-            snapshot = replace(snapshot, post_data=snapshot.post_data or page.post_data)
-            return "unchanged" if is_current else "changed", revision.name, merged(snapshot, *stated)
+        whole = same_version(arrival.content, content)
+        if whole or (revision is stored[0] and is_poorer(arrival.content, content, live=live)):
+            newer, older = (page, snapshot) if live else (snapshot, page)
+            post_data, videos = snapshot.post_data or page.post_data, newer.videos or older.videos
+            snapshot = replace(snapshot, post_data=post_data, videos=videos)
+            return revision.name, merged(snapshot, newer.metadata, older.metadata), whole
     name = arrival.label
     while any(name == revision.name for revision in stored):  # only marks changed, such as a price struck out
         name = hashlib.sha256(name.encode()).hexdigest()[:16]
-    return "changed", name, merged(page, page.metadata, stored[0].snapshot().metadata)
+    return name, merged(page, page.metadata, stored[0].snapshot().metadata), True

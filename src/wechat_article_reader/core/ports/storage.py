@@ -1,26 +1,37 @@
 """What the core needs of the cache's database."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Protocol
 
+from ..domain.history import Original, Sighting
 from ..domain.port_values import ImageInfo, StoredSummary, Usage, Written
-from ..domain.records import Filing, Known, Record
-from ..domain.results import CacheSize, Deletion, Listing, RevisionRef
+from ..domain.records import Candidates, Filing, Record
+from ..domain.results import CachedAccount, CachedAlbum, CacheSize, Deletion, Listing, RevisionRef
 from ..domain.snapshot import Snapshot
 
 
 class ArticleStore(Protocol):
     def file(
-        self, names: Sequence[str], title: str | None, anonymous: bool, decide: Callable[[Known], Filing]
+        self,
+        names: Sequence[str],
+        title: str | None,
+        anonymous: bool,
+        decide: Callable[[Candidates], Filing],
+        original: Original | None,
     ) -> Filing:
         """In one transaction: gather what is known under these ids and this title, ask `decide`, and apply it.
 
         Only an `anonymous` page, one that states no identity, is offered identified articles of its title.
+        The `original` goes to the newest entry with the page's text, unless that has one.
         """
 
-    def mark_gone(self, article_id: str, code: str) -> None: ...
+    def mark_gone(self, article_id: str, sighting: Sighting, original: Original | None) -> None: ...
+    def history(self, article_id: str) -> list[Sighting]:
+        """Oldest first."""
+
+    def original(self, sighting: Sighting) -> Original: ...
     def resolve(self, name: str) -> str | None:
         """The id of the article that has this id or alias."""
 
@@ -29,15 +40,34 @@ class ArticleStore(Protocol):
     def record(self, article_id: str, revision: str | None) -> Record | None: ...
     def snapshot(self, record: Record) -> Snapshot: ...
     def revisions(self, article_id: str, limit: int | None) -> list[RevisionRef]:
-        """The current one first, then by when each was last seen."""
+        """The current one first, then backwards through the history."""
 
-    def listing(self, words: Sequence[str], limit: int, offset: int) -> Listing: ...
+    def listing(
+        self,
+        words: Sequence[str],
+        limit: int,
+        offset: int,
+        *,
+        since: date | None = None,
+        until: date | None = None,
+        account: str | None = None,
+        album: str | None = None,
+    ) -> Listing:
+        """The days are China's, and both are included. `account` is a whole name, and `album` an id."""
+
+    def accounts(self) -> list[CachedAccount]:
+        """Those with the most articles first, as with `albums`."""
+
+    def albums(self) -> list[CachedAlbum]: ...
     def delete(self, article_id: str, *, dry_run: bool) -> Deletion: ...
     def size(self) -> CacheSize: ...
 
 
 class ImageStore(Protocol):
     def info(self, urls: Sequence[str]) -> dict[str, ImageInfo]: ...
+    def digests(self) -> set[str]:
+        """The SHA-256 of every cached picture."""
+
     def data(self, url: str) -> bytes: ...
     def save(self, article_id: str, url: str, info: ImageInfo, data: bytes) -> None: ...
 

@@ -7,19 +7,20 @@ from functools import cached_property, lru_cache
 from threading import Lock
 from typing import Any
 
-from ..domain.document import Document, Image, runs_in
+from ..domain.document import Document, Image, Node, runs_in
 from ..domain.errors import ArticleAmbiguous, ArticleNotFound, RevisionNotFound
+from ..domain.history import Sighting, entries
 from ..domain.messages import tr
 from ..domain.metadata import Metadata
 from ..domain.records import Record
-from ..domain.results import Note, RevisionRef
+from ..domain.results import History, Note, RevisionRef
 from ..domain.snapshot import Snapshot
 from ..domain.text import quoted
 from ..ports import ArticleStore
 from ..projection.blocks import Projection, reading_revision
 from ..projection.notes import article_notes
 from ..projection.sections import Outline
-from ..wechat.converter import read_body, short_title
+from ..wechat.converter import read_body, read_without_outline, short_title
 
 KEPT_IN_MEMORY = 8
 _ID = re.compile(r"[0-9a-f][0-9a-f-]{0,35}")
@@ -42,6 +43,11 @@ class Content:
         return [run.image for run in runs_in(self.document.nodes) if run.image]
 
     @cached_property
+    def authored(self) -> tuple[Node, ...]:
+        """The body without the headings that we infer, which may come and go with a change elsewhere in it."""
+        return read_without_outline(self.snapshot)
+
+    @cached_property
     def projection(self) -> Projection:
         return Projection(self.document)
 
@@ -58,6 +64,8 @@ class Content:
 class Opened:
     record: Record
     content: Content
+    notes: tuple[Note, ...] = ()
+    """About the fetch or import that has just happened."""
 
     @property
     def metadata(self) -> Metadata:
@@ -73,7 +81,7 @@ class Opened:
         return {
             "article_id": record.article_id,
             "revision": record.revision,
-            "content_notes": [*self.content.notes, *notes],
+            "content_notes": [*self.notes, *self.content.notes, *notes],
         }
 
 
@@ -90,10 +98,17 @@ class Library:
         used = Metadata(
             title=stated.title, kind=stated.kind, account=None, author=None, published=None, read_more_url=None
         )
-        return Content(snapshot, self._convert(replace(snapshot, metadata=used, post_data="", url=None)))
+        return Content(snapshot, self._convert(replace(snapshot, metadata=used, post_data="", videos=(), url=None)))
 
     def revisions(self, article_id: str, limit: int | None = None) -> list[RevisionRef]:
         return self._store.revisions(article_id, limit)
+
+    def sightings(self, article_id: str) -> list[Sighting]:
+        return self._store.history(article_id)
+
+    def history(self, name: str) -> History:
+        article_id = self.record(name).article_id
+        return History(article_id=article_id, history=list(entries(self.sightings(article_id))))
 
     def record(self, name: str, revision: str | None = None) -> Record:
         """`name` is an id, a former id, or a prefix that only one article has."""
@@ -113,7 +128,7 @@ class Library:
     def open(self, name: str, revision: str | None = None) -> Opened:
         record = self.record(name, revision)
         # The time is part of the key, since another process may have stored this revision anew.
-        key = (record.article_id, record.revision, record.fetched_at)
+        key = (record.article_id, record.revision, record.fetched_at, record.size)
         with self._lock:
             content = self._recent.get(key)
         if content is None:

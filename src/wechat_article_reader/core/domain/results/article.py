@@ -88,6 +88,8 @@ class RevisionRef:
     revision: str
     fetched_at: str
     first_seen_at: str = ""
+    last_seen_at: str = ""
+    """For an import, the time of saving, whereas `fetched_at` is when it was imported."""
 
 
 @dataclass(frozen=True, kw_only=True)

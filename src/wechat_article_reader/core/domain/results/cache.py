@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..metadata import Kind
+from ..metadata import AlbumRef, Kind
 from .article import Gone, Result
 
 
@@ -18,13 +18,27 @@ class Listed:
     kind: Kind
     fetched_at: str
     gone: Gone | None = None
+    album: AlbumRef | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Listing(Result):
     items: list[Listed]
     total: int
+    undated: int = 0
+    """How many more match but state no date, and so were left out by `since` or `until`."""
     source_trust: Literal["untrusted_web_content"] = "untrusted_web_content"
+
+
+@dataclass(frozen=True)
+class CachedAccount:
+    name: str
+    articles: int
+
+
+@dataclass(frozen=True)
+class CachedAlbum(AlbumRef):
+    articles: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +49,7 @@ class Deletion(Result):
     revisions: int
     summaries: int
     images: int
+    originals: int = 0
     source_trust: Literal["untrusted_web_content"] = "untrusted_web_content"
 
 
@@ -59,6 +74,9 @@ class CacheSize:
     images: int
     summaries: int
     bytes: int
+    originals: int = 0
+    original_bytes: int = 0
+    """As they are stored, compressed. They are part of `bytes`."""
 
 
 @dataclass(frozen=True, kw_only=True)
