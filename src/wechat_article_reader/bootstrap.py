@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 from .adapters.files import DiskFiles
 from .adapters.formats import FORMATS
+from .adapters.saved_files import DiskSavedFiles
 from .adapters.sqlite.article_store import Articles
 from .adapters.sqlite.database import Database
 from .adapters.sqlite.export_store import Exports
@@ -39,6 +40,7 @@ def open_reader(*, env_file: str | Path | None = None, settings: Settings | None
             usage=UsageLog(database),
             fetcher=_on_first_use(partial(_fetcher, settings.scraper, closers)),
             files=DiskFiles(),
+            saved_files=DiskSavedFiles(),
             vault=DiskVault(),
             yaml=_on_first_use(_yaml),
             pixels=_on_first_use(_pixels),

@@ -10,14 +10,13 @@ from typer.testing import CliRunner
 
 from tests.support.pages import LINK, PROSE, article, p
 from tests.support.running import ROOT, saved
-from wechat_article_reader.cli.app import app
 
 SKILL = ROOT / "skills" / "wechat-article-reader" / "SKILL.md"
 PAGE = article(f"{p(PROSE)}<h2>🔚 三、结论</h2>{p('水温要稳。' + PROSE)}", title="咖啡", link=LINK)
 
 
 def invoke(*arguments):
-    done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    done = CliRunner().invoke(build_app(), arguments, catch_exceptions=False)
     assert done.exit_code == 0, done.output
     return done
 

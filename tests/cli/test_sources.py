@@ -4,8 +4,9 @@ import pytest
 
 from tests.support.pages import LINK, article, long_link, picture
 from tests.support.running import refused
-from wechat_article_reader.cli.sources import expand_folders, open_file, read_list
+from wechat_article_reader.cli.lists import read_list
 from wechat_article_reader.core.domain.link import find_links
+from wechat_article_reader.core.ingest.selection import Selection
 
 
 def save(path, data):
@@ -18,7 +19,7 @@ def test_a_saved_page_brings_the_pictures_of_its_own_folder_and_no_others(reader
     save(tmp_path / "存档/标题_files/640", picture())
     save(tmp_path / "outside.png", picture(colour="blue"))
     page = save(tmp_path / "存档/标题.html", article('<img src="./标题_files/640"><img src="../outside.png">'))
-    imported = open_file(reader, page)
+    imported = reader.import_file(page)
     assert (imported.image_count, reader.image(imported.article_id, "img-1").cached) == (1, True)
     assert "content_missing" in [note.code for note in imported.content_notes]
 
@@ -29,13 +30,13 @@ def test_a_symbolic_link_does_not_lead_out_of_the_pages_folder(reader, tmp_path)
     page = save(tmp_path / "saved/a.html", article('<img src="out"><img src="loop"><img src="a%00">'))
     (tmp_path / "saved/out").symlink_to(tmp_path / "outside.png")
     (tmp_path / "saved/loop").symlink_to(tmp_path / "saved/loop")
-    assert open_file(reader, page).image_count == 0
+    assert reader.import_file(page).image_count == 0
 
 
-def test_a_folder_stands_for_the_pages_in_it_and_its_subfolders(tmp_path):
+def test_a_folder_stands_for_the_pages_in_it_and_its_subfolders(reader, tmp_path):
     pages = [save(tmp_path / "all" / name, b"") for name in ("a.mhtml", "b.html", "标题/index.html")]
     save(tmp_path / "all/b_files/saved_resource.html", b"")
-    assert expand_folders([str(tmp_path / "all"), LINK]) == [*pages, LINK]
+    assert reader.named_by(Selection([str(tmp_path / "all"), LINK]), print) == [*pages, LINK]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])

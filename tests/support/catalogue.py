@@ -11,7 +11,7 @@ import typer
 from babel.messages import Catalog, mofile, pofile
 from babel.messages.extract import extract_from_file
 
-from wechat_article_reader.cli.app import app
+from wechat_article_reader.cli.app import build_app
 from wechat_article_reader.cli.language import help_texts
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +51,7 @@ def in_code():
     found = [each for path in sources() for each in _in_python(path)]
     for path in sorted(PACKAGE.rglob("*.html")):
         found += [each[1] for each in extract_from_file("jinja2.ext:babel_extract", path, options={"silent": "false"})]
-    return list(dict.fromkeys(found + [words for _, words in help_texts(typer.main.get_command(app))]))
+    return list(dict.fromkeys(found + [words for _, words in help_texts(typer.main.get_command(build_app()))]))
 
 
 def translated():

@@ -1,16 +1,21 @@
-"""Run the installed command."""
+"""Run the command line."""
 
+import io
 import json
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from contextlib import contextmanager
+from contextvars import copy_context
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from wechat_article_reader import ReaderError
+from wechat_article_reader.cli import app
 
 PREFIX = "WECHAT_ARTICLE_READER_"
 ROOT = Path(__file__).parents[2]
@@ -18,14 +23,29 @@ COMMAND = shutil.which("wechat-article-reader", path=sysconfig.get_path("scripts
 DEEPSEEK = "https://api.deepseek.com/chat/completions"
 
 
-def run(*arguments, status=0, encoding="utf-8", **options):
-    options.setdefault("input", "")
-    done = subprocess.run(
-        [COMMAND, *map(str, arguments)], capture_output=True, encoding=encoding, timeout=120, **options
-    )
+def run(*arguments, status=0, input="", **options):
+    """Run a command in this process. Given `env` or `encoding`, it gets a process of its own."""
+    arguments = list(map(str, arguments))
+    if options:
+        options.setdefault("encoding", "utf-8")
+        done = subprocess.run([COMMAND, *arguments], capture_output=True, input=input, timeout=120, **options)
+    else:
+        done = copy_context().run(_run_here, arguments, input)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done
+
+
+def _run_here(arguments, typed):
+    given, out, err = (io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8") for text in (typed, "", ""))
+    with (
+        mock.patch.multiple(sys, argv=[COMMAND, *arguments], stdin=given, stdout=out, stderr=err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        app.run(arguments)
+    return subprocess.CompletedProcess(
+        arguments, ended.value.code or 0, *(each.seek(0) or each.read() for each in (out, err))
+    )
 
 
 def run_json(*arguments, **options):

@@ -7,12 +7,12 @@ from fastmcp import Client
 from pydantic import BaseModel
 
 from wechat_article_reader import errors
-from wechat_article_reader.cli.app import app
+from wechat_article_reader.cli.app import build_app
 from wechat_article_reader.mcp.server import build_server
 from wechat_article_reader.settings import Settings
 from wechat_article_reader.web import api, pages
 
-PROGRAM = typer.main.get_command(app)
+PROGRAM = typer.main.get_command(build_app())
 ROUTES = [f"{method} {route.path}" for route in (*pages.ROUTES, *api.ROUTES) for method in route.methods - {"HEAD"}]
 ERRORS = {each.code: each for each in vars(errors).values() if isinstance(each, type) and hasattr(each, "code")}
 

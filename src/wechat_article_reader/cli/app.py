@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -18,14 +18,6 @@ from .output import PROGRAM, notice, prepare_streams, reporting_errors
 _SHORT_COMMANDS = frozenset({"fetch", "read", "find", "info", "diff", "list", "delete", "check"})
 _ALLOCATIONS_PER_COLLECTION = 50_000
 
-# Plain help: drawing it with rich would double the start-up time.
-app = typer.Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,  # they would print local variables, such as a key
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
-)
-
 
 def _version(asked: bool) -> None:
     if asked:
@@ -33,7 +25,6 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _program(
     context: typer.Context,
     env_file: Annotated[Path | None, typer.Option(help="Read settings from this file instead of .env.")] = None,
@@ -74,8 +65,19 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "mcp-server": servers.mcp_server,
     "mcp-config": machine.mcp_config,
 }
-for name, command in _COMMANDS.items():
-    app.command(name)(reporting_errors(command))
+
+
+def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,  # drawing the help with rich would double the start-up time
+        pretty_exceptions_enable=False,  # they would print local variables, such as a key
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    )
+    app.callback()(_program)
+    for name in names:
+        app.command(name)(reporting_errors(_COMMANDS[name]))
+    return app
 
 
 def run(arguments: list[str]) -> None:
@@ -83,8 +85,7 @@ def run(arguments: list[str]) -> None:
     option, rest = _settings_file_apart(arguments)
     LANGUAGE.set(chosen_language(option[-1].removeprefix("--env-file=") if option else None))
     given = option + rest if option else None  # given none, Typer also expands `*.html` on Windows
-    if rest and rest[0] in _COMMANDS:  # Typer would otherwise build the options of all the others too
-        app.registered_commands = [each for each in app.registered_commands if each.name == rest[0]]
+    app = build_app(rest[:1] if rest and rest[0] in _COMMANDS else _COMMANDS)  # the options of all take time to build
     if LANGUAGE.get() == "en":
         return app(args=given, prog_name=PROGRAM)  # type: ignore[no-any-return]
     translate_help(program := typer.main.get_command(app))

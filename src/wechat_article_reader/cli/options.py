@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -11,6 +11,7 @@ from ..core.domain.messages import local, tr
 from ..core.domain.results import Format
 
 if TYPE_CHECKING:
+    from ..core.export.options import ExportOptions
     from ..core.reader import Reader
 
 
@@ -50,6 +51,12 @@ def opened_reader(context: typer.Context) -> AbstractContextManager[Reader]:
     from ..bootstrap import open_reader
 
     return open_reader(env_file=context.obj)
+
+
+def export_options(images: bool, download: bool, local: bool, embed: bool, none: bool, **others: Any) -> ExportOptions:
+    from ..core.export.options import ExportOptions
+
+    return ExportOptions.of(images or local, download or local, embed, none, **others)
 
 
 def require_consistent(output: str | None, as_json: bool, with_summary: bool, no_summary: bool) -> None:

@@ -8,9 +8,8 @@ from pathlib import Path
 import typer
 
 from ..core.domain.messages import chain, tr, tr_n
-from ..core.domain.results import Album, Article, Change, Diff, Note, OutlineLine, Page, Summary
+from ..core.domain.results import Article, Change, Diff, Note, OutlineLine, Page, Summary
 from ..core.domain.text import CONTROL, one_line, shortened
-from ..core.ingest.batch import Batch
 from .output import PROGRAM, notice, say, say_table
 
 MARKS = {
@@ -82,22 +81,6 @@ def show_candidates(lines: list[OutlineLine]) -> None:
     for rule, why in {line.rule: line.why for line in lines}.items():
         say(chain(rule, why, separator=": "))
     return None
-
-
-def album_notices(batch: Batch) -> list[str]:
-    words = tr("If it does in WeChat, fetch it with --refresh first.")
-    alone = (chain(tr("{title} names no album, so it was taken alone.", title=title), words) for title in batch.alone)
-    return [*alone, *(line for album in batch.albums.values() for line in unlisted_notice(album))]
-
-
-def unlisted_notice(album: Album) -> list[str]:
-    counts = {"listed": len(album.items), "stated": len(album.items) + album.unlisted}
-    words = tr(
-        "WeChat lists only {listed} of the {stated} articles of {title}. The others may be deleted or hidden.",
-        title=album.title or album.url,
-        **counts,
-    )
-    return [words] if album.unlisted else []
 
 
 def show_notes(notes: list[Note]) -> None:

@@ -49,7 +49,7 @@ class ExportParts:
     def archiver(self) -> Archiver:
         from .export.to_stream import Archiver
 
-        return Archiver(self.files, self.library, self.producer)
+        return Archiver(self.files, self.producer)
 
     @cached_property
     def syncer(self) -> Syncer:

@@ -11,16 +11,19 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from . import usage
 from .domain import results
-from .domain.errors import InvalidUrl, require_range
-from .domain.link import link_or_none
+from .domain.errors import InvalidArgument, InvalidUrl, require_range
+from .domain.link import find_links, link_or_none
 from .domain.messages import tr
 from .domain.port_values import Progress, no_progress
 from .domain.results import Article, CropRegion, Format, Status, Summary
 from .domain.text import visible
-from .export.options import Caller, ExportOptions, ExportRequest, chosen_format
+from .export.options import ExportOptions
+from .export.target import Caller, Target
 from .images.cache import ImageCache
 from .ingest.arrival import PageLimits
+from .ingest.batch import Batch
 from .ingest.pipeline import Pipeline
+from .ingest.selection import Selection
 from .parts import ExportParts
 from .ports import Ports
 from .projection.blocks import reading_revision
@@ -33,8 +36,8 @@ from .wechat.converter import explain_outline
 from .wechat.page.saved import Beside
 
 if TYPE_CHECKING:  # what few commands need is imported by the method that uses it
+    from .export.runner import Listener, Summaries
     from .images.gallery import Gallery
-    from .ingest.batch import Batch
     from .sync.run import Report
 
 LISTED_REVISIONS = 20
@@ -72,6 +75,26 @@ class Reader:
     def import_page(self, page: bytes, *, beside: Beside | None = None) -> Article:
         """Cache the article in a saved HTML or MHTML page. `beside` gives the files that were saved with it."""
         return self._describe(*self._pipeline.from_file(page, beside), Lists())
+
+    def import_file(self, source: str) -> Article | None:
+        """Import the saved page at a path. None if the source is a link or an id instead."""
+        found = self._ports.saved_files.page(source)
+        return self.import_page(found[0], beside=found[1]) if found else None
+
+    def identify(self, source: str, *, progress: Progress | None = None) -> str:
+        """The id by which to ask for a source's article. A link or a saved page is cached first."""
+        if imported := self.import_file(source):
+            return imported.article_id
+        return self.ingest(source, progress=progress).article_id if "/" in source or find_links(source) else source
+
+    def named_by(self, selection: Selection, passed_over: Callable[[str], None]) -> list[str]:
+        """The selection's sources, with each folder replaced by its saved pages, and then the cached ids."""
+        pages_in = self._ports.saved_files.pages_in
+        sources = [each for source in selection.sources for each in pages_in(source, passed_over) or [source]]
+        items = self.articles(filter=selection.filter, limit=2**31).items if selection.all or selection.filter else []
+        return sources + [
+            item.article_id for item in sorted(items[::-1], key=lambda item: item.published or item.fetched_at)
+        ]
 
     def album(self, source: str | bytes, *, progress: Progress | None = None) -> results.Album:
         """List the album at a link, or that of a saved album page, without fetching its articles."""
@@ -171,12 +194,33 @@ class Reader:
 
     def file_format(self, path: str | Path) -> Format | None:
         """The format of the file that an export to this path would be. None where the path means a folder."""
-        return named.name if (named := self._exports.exporter.format_named(path)) else None
+        return named.name if (named := self._exports.exporter.format_named(Target(path))) else None
 
     def export_format(self, path: str | Path | None = None, *, format: Format | None = None, **images: Any) -> Format:
         """The format that `export` would write with these options. It refuses those that contradict each other."""
-        chosen = chosen_format(self._ports.formats, format, self._exports.exporter.format_named(path))
-        return ExportRequest(chosen, ExportOptions.of(**images)).format.name
+        return self._exports.exporter.request(ExportOptions.of(format=format, **images), Target(path)).format.name
+
+    def run(
+        self,
+        selection: Selection,
+        options: ExportOptions | None = None,
+        target: Target | None = None,
+        *,
+        summaries: Summaries = "stored",
+        report: Listener | None = None,
+        progress: Progress | None = None,
+    ) -> results.RunResult:
+        """Cache the selection's articles and write them to the target, if any. `report` gets each line at once."""
+        from .export.runner import Runner, Tools
+
+        def summarize(opened: Opened, progress: Progress) -> Summary:
+            return self._summarizer.summarize(self.summary_service, opened, DEFAULT_LENGTH, progress)
+
+        parts = self._exports
+        tools = Tools(self._library, parts.producer, parts.exporter, parts.archiver, self._summarizer.newest, summarize)
+        request = parts.exporter.request(options or ExportOptions(), target or Target())
+        runner = Runner(tools, Batch(self), request, target, summaries, progress or no_progress)
+        return runner.run(selection, report or (lambda _: None))
 
     def export(
         self,
@@ -197,16 +241,16 @@ class Reader:
         **options: Any,
     ) -> results.Export:
         """Write the article to a file whose suffix names a format, or under its default name into a folder."""
-        chosen = chosen_format(self._ports.formats, format, self._exports.exporter.format_named(path, caller))
-        images = include_images, download_images, embed_images, no_images
-        request = ExportRequest(
-            chosen,
-            ExportOptions.of(*images, summary=False if no_summary else None, **options),
-            summary,
-            caller != "user" and not download_images,
+        images, target = (
+            (include_images, download_images, embed_images, no_images),
+            Target(path, force=force, caller=caller),
         )
-        opened = self._library.open(article_id, revision)
-        return self._exports.exporter.export(opened, path, request, caller, force, progress or no_progress)
+        chosen = ExportOptions.of(*images, format=format, summary=False if no_summary else None, **options)
+        request = self._exports.exporter.request(chosen, target)
+        request = replace(request, summary=summary, cached_only=caller != "user" and not download_images)
+        return self._exports.exporter.export(
+            self._library.open(article_id, revision), target, request, progress or no_progress
+        )
 
     def export_book(
         self,
@@ -218,14 +262,20 @@ class Reader:
         with_summaries: bool = False,
         force: bool = False,
         progress: Progress | None = None,
+        **options: Any,
     ) -> results.BookExport:
-        """Write the articles as the chapters of one EPUB, in this order. `with_summaries` adds the stored ones."""
-        request = ExportRequest(
-            chosen_format(self._ports.formats, "epub", self._exports.exporter.format_named(path)),
-            ExportOptions.of(no_images=no_images),
-        )
-        plan, summary_of = self._exports.producer.plan(article_ids, title), self._summary_of(with_summaries)
-        return self._exports.exporter.export_book(plan, path, request, summary_of, force, progress or no_progress)
+        """Write the articles as the chapters of one book, in this order. `with_summaries` adds the stored ones."""
+        options.setdefault("format", self.file_format(path or "") or "epub")
+        chosen = ExportOptions.of(no_images=no_images, title=title, summary=with_summaries, **options)
+        book = self.run(
+            self._cached(article_ids),
+            chosen,
+            Target(path, book=True, force=force),
+            report=_raise_failure,
+            progress=progress,
+        ).book
+        assert book
+        return book
 
     def sync(
         self,
@@ -246,7 +296,6 @@ class Reader:
         progress: Progress | None = None,
     ) -> list[results.Synced | results.Failed]:
         """Add a note for each link, id or album, and update those in the folder. `report` gets each line at once."""
-        from .ingest.batch import Batch
         from .sync.syncer import SyncRequest
 
         listed = self.articles(filter=filter, limit=2**31).items if all or filter else None
@@ -273,11 +322,11 @@ class Reader:
     ) -> results.Download:
         """An export's bytes without writing them: the file, or a ZIP with its images."""
         images = include_images, download_images, embed_images, no_images
-        request = ExportRequest(
-            chosen_format(self._ports.formats, format), ExportOptions.of(*images, **options), summary
-        )
+        request = self._exports.exporter.request(ExportOptions.of(*images, format=format, **options), Target())
         opened, out = self._open(article_id, revision, expected_revision), io.BytesIO()
-        return _download(self._exports.archiver.one(opened, request, out, progress or no_progress), out)
+        return _download(
+            self._exports.archiver.one(opened, replace(request, summary=summary), out, progress or no_progress), out
+        )
 
     def download_many(
         self,
@@ -316,18 +365,14 @@ class Reader:
         Ids that name no cached article are passed over and reported, unless none is left.
         """
         images = include_images, download_images, embed_images, no_images
-        request = ExportRequest(chosen_format(self._ports.formats, format), ExportOptions.of(*images, **options))
-        archiver, progress = self._exports.archiver, progress or no_progress
-        found, missing = archiver.sorted_out(article_ids)
-        summary_of = self._summary_of(with_summaries)
-        if book:
-            streamed = archiver.book(found, title, request, summary_of, out, progress)
-        elif archive or len(article_ids) > 1:
-            streamed = archiver.many(found, request, summary_of, out, progress)
-        else:
-            opened = self._library.open(found[0], revision)
-            streamed = archiver.one(opened, replace(request, summary=summary_of(opened)), out, progress)
-        return replace(streamed, missing=missing)
+        missing = [name for name in dict.fromkeys(article_ids) if not self._library.resolve(name.strip().lower())]
+        selection = self._cached([name for name in article_ids if name not in missing] or missing)
+        many = archive or len(article_ids) > 1
+        options |= {"title": title if book else None, "revision": None if many or book else revision}
+        chosen = ExportOptions.of(*images, format=format, summary=with_summaries, **options)
+        result = self.run(selection, chosen, Target(None, out, book, many), report=_raise_failure, progress=progress)
+        assert result.streamed
+        return replace(result.streamed, missing=missing)
 
     def passages(
         self, article_id: str, *, image_address: Callable[[str], str], revision: str | None = None
@@ -430,8 +475,15 @@ class Reader:
         revisions = self._library.revisions(opened.record.article_id, LISTED_REVISIONS)
         return replace(json_page.describe(opened, revisions, lists), status=status)
 
-    def _summary_of(self, wanted: bool) -> Callable[[Opened], Summary | None]:
-        return self._summarizer.newest if wanted else lambda _: None
+    def _cached(self, article_ids: Sequence[str]) -> Selection:
+        if not article_ids:
+            raise InvalidArgument(tr("No article was chosen. Choose at least one."))
+        return Selection([self._library.record(name).article_id for name in article_ids], local_files=False)
+
+
+def _raise_failure(line: results.Done | results.Failed) -> None:
+    if isinstance(line, results.Failed):
+        raise line.error
 
 
 def _download(streamed: results.Streamed, out: io.BytesIO) -> results.Download:

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter
 
 from ..core.domain.port_values import Progress
 from ..core.domain.results import Article, CropRegion, Export, Page, Result, Summary
-from ..core.export.options import Caller
+from ..core.export.target import Caller
 from ..core.read.json_page import DEFAULT_LISTED, MAX_LISTED, MAX_PAGE_CHARS, MIN_PAGE_CHARS
 from ..core.reader import Reader
 from ..core.summary.service import DEFAULT_LENGTH, MAX_LENGTH, MIN_LENGTH

@@ -1,14 +1,21 @@
 """The commands that bring articles in: `fetch` and `batch`."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...core.domain.errors import GONE, InvalidArgument, ReaderError
+from ...core.domain.errors import GONE, InvalidArgument
 from ...core.domain.messages import chain, local, tr
-from ...core.domain.results import Article
+from ...core.domain.results import Done, Failed
 from .. import options
 from ..output import notice, progress_bar, say, say_json
+
+if TYPE_CHECKING:
+    from ...core.export.options import ExportOptions
+    from ...core.export.runner import Summaries
+    from ...core.export.target import Target
 
 
 def fetch(
@@ -34,32 +41,34 @@ def fetch(
       wechat-article-reader fetch "https://mp.weixin.qq.com/s/..." --export markdown --images
       wechat-article-reader fetch saved.html --output notes --local-images
     """
-    from ..inputs import batch_of
-    from ..jobs import ExportJob, finish
+    from ...core.ingest.selection import Selection
+    from ..single import export_notices, run_one
     from ..views import show_article, show_notes, show_summary
 
     options.require_consistent(output, as_json, with_summary, no_summary)
-    job = ExportJob(
-        export, output, images, download_images, local_images, embed_images, no_images, force, with_summary, False
+    chosen = options.export_options(
+        images, download_images, local_images, embed_images, no_images, format=export, summary=with_summary or None
     )
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        job.require_possible(reader)
-        article = batch_of(reader).open(source, refresh=refresh, progress=progress)
-        outcome = finish(reader, article, reader.summary_service.has_key and not no_summary, job, progress)
+        wanted = with_summary or (reader.summary_service.has_key and not no_summary)
+        selection = Selection([source], refresh=refresh, single=True)
+        line = run_one(
+            reader, selection, chosen, _target(chosen, output, force), "wanted" if wanted else "stored", progress
+        )
     if as_json:
-        say_json(outcome.as_json())
+        say_json({name: value for name, value in line.as_json().items() if name != "input"})
     elif output != "-":
-        show_article(outcome.article)
-        if outcome.export:
-            say(outcome.export.path)
-        if outcome.summary:
+        show_article(line.article)
+        if line.export:
+            say(line.export.path)
+        if line.summary:
             say("")
-            show_summary(outcome.summary)
-        show_notes([note for note in outcome.article.content_notes if note.code != "images_not_read"])
-    for line in job.notices(article, outcome.export):
-        notice(line)
-    if outcome.summary_error:
-        notice(chain(str(outcome.summary_error), tr("(The article itself is cached.)")))
+            show_summary(line.summary)
+        show_notes([note for note in line.article.content_notes if note.code != "images_not_read"])
+    for words in export_notices(line, chosen):
+        notice(words)
+    if line.summary_error:
+        notice(chain(str(line.summary_error), tr("(The article itself is cached.)")))
 
 
 def batch(
@@ -87,46 +96,61 @@ def batch(
       wechat-article-reader batch --from links.csv --export markdown --output notes
       wechat-article-reader batch saved-pages --export markdown --images --json
     """
+    from ...core.ingest.selection import Selection
     from ..counts import counted
-    from ..inputs import batch_of, may_be_many, named_sources
-    from ..jobs import ExportJob, finish
+    from ..lists import with_list
+    from ..single import export_notices
     from ..views import MARKS
+
+    def show(line: Done | Failed) -> None:
+        mark = _mark(line) if refresh else ""
+        counts.marks.update(filter(None, [mark]))
+        if isinstance(line, Failed):
+            return counts.fail(line, MARKS.get(mark, ""))
+        counts.done += 1
+        counts.notices |= dict.fromkeys(export_notices(line, chosen))
+        name = line.export.path if line.export else line.article.title or ""
+        words = chain(line.article.article_id[:8], MARKS.get(mark, ""), name, separator="  ")
+        say_json(line.as_json()) if as_json else say(words)
+        return notice(chain(str(line.summary_error), f"[{line.input}]")) if line.summary_error else None
 
     if not sources and from_file is None:
         raise typer.BadParameter(local(tr("Give links or saved pages, or --from FILE.")))
-    inputs = named_sources(sources or [], from_file)
-    job = ExportJob(
-        export, output, images, download_images, local_images, embed_images, no_images, force, with_summary, False
+    selection = Selection(with_list(sources, from_file), album=album, refresh=refresh)
+    chosen = options.export_options(
+        images, download_images, local_images, embed_images, no_images, format=export, summary=with_summary or None
     )
-    with options.opened_reader(context) as reader:
-        job.require_possible(reader)
-        if output == "-" or (reader.file_format(output or "") and (album or may_be_many(inputs))):
+    with options.opened_reader(context) as reader, counted(as_json) as counts:
+        if output == "-" or (
+            reader.file_format(output or "") and (selection.names_many or len(reader.named_by(selection, notice)) > 1)
+        ):
             raise InvalidArgument(tr("In a batch --output must be a folder: the articles would replace each other."))
-        run = batch_of(reader)
-        with counted(run, as_json) as counts, progress_bar(len(inputs)) as bar:
-            for source, article in run.run(inputs, refresh=refresh, albums=album, progress=bar):
-                mark = _mark(article) if refresh else ""
-                counts.marks.update(filter(None, [mark]))
-                try:
-                    if isinstance(article, ReaderError):
-                        raise article
-                    outcome = finish(
-                        reader, article, summary, job, lambda _, __, words: bar(run.done, run.total, words)
-                    )
-                except ReaderError as error:
-                    counts.fail(source, error, MARKS.get(mark, ""))
-                    continue
-                counts.done += 1
-                counts.notices |= dict.fromkeys(job.notices(article, outcome.export))
-                if as_json:
-                    say_json({"input": source, **outcome.as_json()})
-                else:
-                    name = outcome.export.path if outcome.export else article.title or ""
-                    say(chain(article.article_id[:8], MARKS.get(mark, ""), name, separator="  "))
-                if outcome.summary_error:
-                    notice(chain(str(outcome.summary_error), f"[{source}]"))
+        summaries: Summaries = "wanted" if summary or with_summary else "stored"
+        result = reader.run(
+            selection,
+            chosen,
+            _target(chosen, output, force),
+            summaries=summaries,
+            report=show,
+            progress=counts.progress,
+        )
+        counts.notices |= dict.fromkeys(note.message for note in result.notes)
 
 
-def _mark(found: Article | ReaderError) -> str:
-    """What a refresh has found, whatever then becomes of the export."""
-    return found.status if isinstance(found, Article) else "gone" if isinstance(found, GONE) else ""
+def _target(chosen: ExportOptions, output: str | None, force: bool) -> Target | None:
+    """Any option that adds something to a file implies that there is one."""
+    from ...core.export.target import Target
+
+    wanted = output or chosen.format or chosen.summary or chosen.images not in (None, "none")
+    return Target(output, force=force) if wanted else None
+
+
+def _mark(line: Done | Failed) -> str:
+    """Name what a refresh has found, whatever then became of the export."""
+    return (
+        line.article.status
+        if line.article
+        else "gone"
+        if isinstance(line, Failed) and isinstance(line.error, GONE)
+        else ""
+    )

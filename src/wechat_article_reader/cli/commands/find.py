@@ -24,10 +24,8 @@ def find(
     Example:
       wechat-article-reader find 3fa85f64 "水温"
     """
-    from ..sources import article_id
-
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        found = reader.find(article_id(reader, article, progress), text, limit=limit)
+        found = reader.find(reader.identify(article, progress=progress), text, limit=limit)
     if as_json:
         return say_json(found.as_json())
     for hit in found.hits:

@@ -21,10 +21,8 @@ _PAGE_CHARS = 20_000
 
 @contextmanager
 def _article(context: typer.Context, name: str) -> Iterator[tuple[Reader, str, Progress]]:
-    from ..sources import article_id
-
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        yield reader, article_id(reader, name, progress), progress
+        yield reader, reader.identify(name, progress=progress), progress
 
 
 def read(

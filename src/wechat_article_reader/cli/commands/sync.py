@@ -59,8 +59,8 @@ def sync(
       wechat-article-reader sync vault "https://mp.weixin.qq.com/mp/appmsgalbum?..."
       wechat-article-reader sync vault --refresh
     """
-    from ..inputs import batch_of, named_sources
-    from ..views import album_notices
+    from ...core.ingest.batch import Batch
+    from ..lists import with_list
 
     counts, last_words = Counter[str](), dict[str, None]()
 
@@ -80,9 +80,9 @@ def sync(
         elif line.remark:
             notice(chain(line.path, line.remark, separator=": "))
 
-    named = named_sources(sources or [], from_file)
+    named = with_list(sources, from_file)
     with options.opened_reader(context) as reader, progress_bar(1) as progress:
-        batch = batch_of(reader)
+        batch = Batch(reader)
         try:
             reader.sync(
                 folder,
@@ -103,7 +103,7 @@ def sync(
         except KeyboardInterrupt:
             notice(chain(_counted(counts), tr("Stopped. The same command carries on from here.")))
             raise
-    for remark in filter(None, (*last_words, *album_notices(batch))):
+    for remark in filter(None, (*last_words, *(note.message for note in batch.notes))):
         notice(remark)
     notice(chain(_counted(counts), tr("This was a dry run: the folder is as it was.") if dry_run else ""))
     if counts["failed"]:
@@ -122,14 +122,13 @@ def album(
       wechat-article-reader album "https://mp.weixin.qq.com/mp/appmsgalbum?..."
     """
     from ...core.domain.errors import InvalidArgument
-    from ..inputs import batch_of
-    from ..views import unlisted_notice
+    from ...core.ingest.batch import Batch
 
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        found = batch_of(reader).article_or_album(source, False, True, progress)
+        found = (batch := Batch(reader)).article_or_album(source, False, True, progress)
         if not isinstance(found, str):
             raise InvalidArgument(tr("This article is in no album. Give an album's link or its saved page."))
-        listed = reader.album(found, progress=progress)
+        listed = batch.album(found, progress=progress)
     if as_json:
         say_json(listed.as_json())
         return
@@ -137,8 +136,8 @@ def album(
     say(chain(listed.title or "", listed.account or "", count, separator=" · "))
     rows = [((item.published or "")[:10], item.title, item.url) for item in listed.items]
     say_table((tr("Date"), tr("Title"), tr("Link")), rows)
-    for line in unlisted_notice(listed):
-        notice(line)
+    for note in batch.notes:
+        notice(note.message)
 
 
 def _counted(counts: Counter[str]) -> str:

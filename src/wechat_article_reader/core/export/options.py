@@ -11,9 +11,6 @@ from ..domain.messages import tr
 from ..domain.results import Format, Look, Summary
 
 Formats = Mapping[str, FileFormat]
-Caller = Literal["user", "agent", "remote"]
-"""A user's folders are made as needed. An agent's must exist, and its relative paths stay in the export folder.
-A remote agent stays there altogether."""
 Images = Literal["none", "linked", "local", "embedded", "archived"]
 """Left out; shown from WeChat's addresses; shown from files beside it; held in the file; saved but not shown."""
 
@@ -30,6 +27,8 @@ class ExportOptions:
     summary: bool | None = None
     title: str | None = None
     """Of a book."""
+    revision: str | None = None
+    """An earlier one, of a single article."""
 
     @classmethod
     def of(

@@ -11,15 +11,16 @@ from ..domain.errors import InvalidArgument, PathNotAllowed
 from ..domain.file_format import FileFormat
 from ..domain.messages import tr
 from ..domain.port_values import Progress, Written
-from ..domain.results import BookExport, Export
+from ..domain.results import BookExport, Export, Format
 from ..domain.text import CONTROL, quoted
 from ..ports import Files
 from ..read.library import Opened
 from .assets import Asset, failure_notes
 from .names import ASSETS, safe_stem
-from .options import Caller, ExportOptions, ExportRequest, Formats, format_of
+from .options import ExportOptions, ExportRequest, Formats, chosen_format, format_of
 from .ownership import Ownership
 from .render import BookPlan, Producer, SummaryOf, Tally
+from .target import Target
 
 MAX_PATH_CHARS = 4_000
 _KEPT_OPTIONS = ("include_images", "download_images", "embed_images", "summary")
@@ -38,25 +39,27 @@ class Exporter:
         self._files, self._formats, self._ownership, self._producer = files, formats, ownership, producer
         self._last_summary, self._folder = last_summary, folder
 
-    def format_named(self, path: str | Path | None, caller: Caller = "user") -> FileFormat | None:
-        """The format that a file's name ends in. None for a folder, also one that is called `书.epub`."""
-        named = format_of(self._formats, path or "")
-        return None if named and self._files.is_folder(self._place(path, caller)[0]) else named
+    def format_named(self, target: Target) -> FileFormat | None:
+        """Return the format that the target's name ends in. None for a folder, also one that is called `书.epub`."""
+        named = format_of(self._formats, target.path or "")
+        return None if named and self._files.is_folder(self._place(target)[0]) else named
 
-    def export(
-        self,
-        opened: Opened,
-        path: str | Path | None,
-        request: ExportRequest,
-        caller: Caller,
-        force: bool,
-        progress: Progress,
-    ) -> Export:
-        article_id, (target, allowed) = opened.record.article_id, self._place(path, caller)
-        if not self.format_named(path, caller):
-            if caller != "user" and not self._files.is_folder(target) and target != self._files.resolve(self._folder):
+    def request(self, options: ExportOptions, target: Target) -> ExportRequest:
+        """Settle the format, and refuse options that contradict each other."""
+        named = self.format_named(target)
+        implied: Format | None = "html" if options.images == "embedded" and not named else None
+        return ExportRequest(chosen_format(self._formats, options.format or implied, named), options)
+
+    def export(self, opened: Opened, to: Target, request: ExportRequest, progress: Progress) -> Export:
+        article_id, (target, allowed), force = opened.record.article_id, self._place(to), to.force
+        if not self.format_named(to):
+            if (
+                to.caller != "user"
+                and not self._files.is_folder(target)
+                and target != self._files.resolve(self._folder)
+            ):
                 raise InvalidArgument(
-                    tr("{path} is no existing folder. Give one, or a path ending in .md.", path=quoted(str(path)))
+                    tr("{path} is no existing folder. Give one, or a path ending in .md.", path=quoted(str(to.path)))
                 )
             target = allowed(self._ownership.default_path(opened, target, request.format.suffix))
         request, tally = self._keeping(opened, target, request, force), Tally()
@@ -84,16 +87,10 @@ class Exporter:
         )
 
     def export_book(
-        self,
-        plan: BookPlan,
-        path: str | Path | None,
-        request: ExportRequest,
-        summary_of: SummaryOf,
-        force: bool,
-        progress: Progress,
+        self, plan: BookPlan, to: Target, request: ExportRequest, summary_of: SummaryOf, progress: Progress
     ) -> BookExport:
-        target, tally = self._place(path, "user")[0], Tally()
-        if not self.format_named(path):
+        target, tally, force = self._place(to)[0], Tally(), to.force
+        if not self.format_named(to):
             target /= safe_stem(self._files, plan.title) + request.format.suffix
         with self._files.scratch() as out:
             self._producer.book(plan, request, summary_of, out, tally, progress)
@@ -109,8 +106,9 @@ class Exporter:
             images_failed=len(tally.failures),
         )
 
-    def _place(self, path: str | Path | None, caller: Caller) -> tuple[Path, Callable[[Path], Path]]:
+    def _place(self, to: Target) -> tuple[Path, Callable[[Path], Path]]:
         """Where the path leads, and the check that every file of the export must pass."""
+        path, caller = to.path, to.caller
         if len(str(path)) > MAX_PATH_CHARS or CONTROL.search(str(path)):
             raise InvalidArgument(
                 tr("{path} is too long for a path, or has control characters.", path=quoted(str(path)))

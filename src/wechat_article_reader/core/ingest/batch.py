@@ -2,15 +2,17 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from ..domain.errors import NotAnArticle, NotAttempted, RateLimited, ReaderError, VerificationRequired
 from ..domain.link import album_link, find_links, link_or_none
 from ..domain.messages import chain, tr
 from ..domain.port_values import Progress, no_progress
-from ..domain.results import Album, Article
+from ..domain.results import Album, Article, Note
 from ..read.library import looks_like_id
+from .selection import Selection
 
 T = TypeVar("T")
 # More requests after this many refusals in a row only lengthen the ban.
@@ -36,68 +38,83 @@ class Cache(Protocol):
     """The part of `Reader` that a batch uses."""
 
     def ingest(self, url: str, *, refresh: bool, progress: Progress) -> Article: ...
+    def import_file(self, source: str) -> Article | None: ...
     def album(self, source: str | bytes, *, progress: Progress) -> Album: ...
     def article(self, article_id: str) -> Article: ...
     def link(self, article_id: str) -> str: ...
+    def named_by(self, selection: Selection, passed_over: Callable[[str], None]) -> list[str]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    source: str
+    found: Article | ReaderError
 
 
 class Batch:
-    def __init__(self, cache: Cache, open_file: Callable[[str], Article | None] = lambda _: None) -> None:
+    def __init__(self, cache: Cache, open_file: Callable[[str], Article | None] | None = None) -> None:
         """`open_file` imports the saved page that a source names, and gives None for any other source."""
-        self._cache, self._open_file = cache, open_file
+        self._cache, self._open_file = cache, open_file or cache.import_file
         self._refusals = 0
         self._album_pages: set[str] = set()
         self.done = self.total = 0
-        """How far `run` is. The total grows as albums are listed."""
+        """How far `select` is. The total grows as albums are listed."""
         self.albums: dict[str, Album] = {}
-        """Those that `run` has listed, by id."""
-        self.alone: list[str] = []
-        """The titles of the articles whose album was asked for, and which name none."""
+        """Those that have been listed, by id."""
+        self.notes: list[Note] = []
 
-    def run(
-        self, sources: Iterable[str], *, refresh: bool = False, albums: bool = False, progress: Progress = no_progress
-    ) -> Iterator[tuple[str, Article | ReaderError]]:
-        """Each source with its article or its failure, in order. An album stands for its articles, oldest first.
-
-        With `albums`, so does an article that belongs to one.
-        """
-        waiting = deque((source, albums) for source in sources)
-
-        def report(_done: int, _total: int, message: str) -> None:
-            progress(self.done, self.total, message)
-
+    def select(self, selection: Selection, progress: Progress = no_progress) -> Iterator[Chosen]:
+        """Yield each source with its article or its failure, in order. An album stands for its articles."""
+        sources = (
+            selection.sources
+            if selection.single
+            else self._cache.named_by(selection, lambda words: self.notes.append(Note("passed_over", words)))
+        )
+        waiting = deque((source, selection.album) for source in sources)
         while waiting:
             self.total = self.done + len(waiting)
             source, expand = waiting.popleft()
-            report(0, 0, tr("Reading"))
+            progress(0, 1, tr("Reading"))
             try:
-                found: Article | str | ReaderError = self.article_or_album(source, refresh, expand, report)
+                found: Article | str | ReaderError = (
+                    self.open(source, refresh=selection.refresh, progress=progress)
+                    if selection.single
+                    else self.article_or_album(source, selection.refresh, expand, progress)
+                )
                 if isinstance(found, str):
-                    waiting.extendleft((url, False) for url in reversed(self._members(source, found, report)))
+                    waiting.extendleft((url, False) for url in reversed(self._members(source, found, progress)))
                     self.total = self.done + len(waiting)
                     continue
             except ReaderError as error:
                 found = error
-            yield source, found
+            yield Chosen(source, found)
             self.done += 1
 
     def open(self, source: str, *, refresh: bool = False, progress: Progress = no_progress) -> Article:
-        """The article that a saved page, an id or a link names."""
+        """Return the article that a saved page, an id or a link names."""
         if article := self._open_file(source):
             return article
         if not looks_like_id(source):
             return self.ingest(source, refresh=refresh, progress=progress)
-        return (
-            self.ingest(self._cache.link(source), refresh=True, progress=progress)
-            if refresh
-            else self._cache.article(source)
-        )
+        if not refresh:
+            return self._cache.article(source)
+        return self.ingest(self._cache.link(source), refresh=True, progress=progress)
 
     def ingest(self, url: str, *, refresh: bool = False, progress: Progress = no_progress) -> Article:
         return self._asking(lambda watch: self._cache.ingest(url, refresh=refresh, progress=watch), progress)
 
     def album(self, source: str | bytes, *, progress: Progress = no_progress) -> Album:
-        return self._asking(lambda watch: self._cache.album(source, progress=watch), progress)
+        album = self._asking(lambda watch: self._cache.album(source, progress=watch), progress)
+        self.albums[album.id] = album
+        if album.unlisted:
+            words = tr(
+                "WeChat lists only {listed} of the {stated} articles of {title}. The others may be deleted or hidden.",
+                title=album.title or album.url,
+                listed=len(album.items),
+                stated=len(album.items) + album.unlisted,
+            )
+            self.notes.append(Note("album_incomplete", words))
+        return album
 
     def article_or_album(self, source: str, refresh: bool, expand: bool, progress: Progress) -> Article | str:
         """The source's article, or the link of the album that it names. With `expand`, an article names its album."""
@@ -111,11 +128,14 @@ class Batch:
                 return str(error.recovery["album"])
             raise
         if expand and not article.album:
-            self.alone.append(article.title or article.article_id)
+            words = tr("{title} names no album, so it was taken alone.", title=article.title or article.article_id)
+            self.notes.append(
+                Note("no_album", chain(words, tr("If it does in WeChat, fetch it with --refresh first.")))
+            )
         return article.album.url if expand and article.album else article
 
     def _members(self, source: str, url: str, progress: Progress) -> list[str]:
-        """None the second time that an album is named."""
+        """List the links of an album, or nothing if it has been listed before."""
         if (link := album_link(url)) and link.id in self.albums:
             return []
         try:
@@ -126,7 +146,6 @@ class Batch:
             # The page holds only the first few articles. Without WeChat's list it is just a file that is no article.
             words = tr("This is an album's page, not an article, and WeChat's list of its articles could not be had:")
             raise NotAnArticle(chain(words, str(error)), {"album": url}, retryable=error.retryable) from error
-        self.albums[album.id] = album
         return [item.url for item in album.items]
 
     def _asking(self, work: Callable[[Progress], T], progress: Progress) -> T:

@@ -7,11 +7,12 @@ from ..domain.file_format import FileFormat
 from .files import Files, Vault, Yaml
 from .graphics import Html, Pixels
 from .network import Fetcher, Model
+from .sources import SavedFiles
 from .storage import ArticleStore, ExportStore, ImageStore, SummaryStore, UsageStore
 
 __all__ = [
     "ArticleStore", "ExportStore", "Fetcher", "Files", "Html", "ImageStore", "Model",
-    "Pixels", "Ports", "SummaryStore", "UsageStore", "Vault", "Yaml",
+    "Pixels", "Ports", "SavedFiles", "SummaryStore", "UsageStore", "Vault", "Yaml",
 ]  # fmt: skip
 
 
@@ -26,6 +27,7 @@ class Ports:
     usage: UsageStore
     fetcher: Fetcher
     files: Files
+    saved_files: SavedFiles
     vault: Vault
     yaml: Yaml
     pixels: Pixels

@@ -13,6 +13,7 @@ from ..domain.port_values import Progress
 from ..domain.records import Record
 from ..domain.results import Article, Failed, Synced
 from ..ingest.batch import Batch
+from ..ingest.selection import Selection
 from ..ports import ArticleStore
 from .front_matter import values_of
 from .reconcile import Keeper, Verdict
@@ -42,7 +43,8 @@ class Run:
     def take(self, sources: Sequence[str], *, albums: bool, force: bool, named: bool) -> None:
         """Only a `named` source brings back a note that was removed, and an album names none of its articles."""
         names = set(sources) if named else set()
-        for source, found in self.batch.run(sources, refresh=self.refresh, albums=albums, progress=self.progress):
+        for chosen in self.batch.select(Selection(sources, album=albums, refresh=self.refresh), self.progress):
+            source, found = chosen.source, chosen.found
             self._position = self.batch.done, self.batch.total
             self._follow_albums()
             with self._reporting(source):
@@ -57,7 +59,6 @@ class Run:
                 if (link := album_link(url)) and link.id in self.batch.albums:
                     continue
                 album = self.batch.album(url, progress=self.progress)
-                self.batch.albums[album.id] = album
                 for item in self._each(album.items):
                     with self._reporting(item.url):
                         key = parse_link(item.url).key

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import ReaderError
-from .article import Result
+from .article import Article, Note, Result
+from .export import BookExport, Export, Streamed
+from .summary import Summary
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,41 @@ class Album(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Failed(Result):
-    """One source of many that gave no article."""
+    """One source of many that failed."""
 
     input: str
     error: ReaderError
+    article: Article | None = None
+    """Where it was cached, and what followed failed. Not in the JSON."""
 
     def as_json(self) -> dict[str, Any]:
         return {"input": self.input, "error": self.error.as_json()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Done(Result):
+    """One source of many that gave an article."""
+
+    input: str
+    article: Article
+    export: Export | None = None
+    summary: Summary | None = None
+    summary_error: ReaderError | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        result = {"input": self.input, **self.article.as_json()}
+        if export := self.export:
+            result |= {"path": export.path, "images_saved": export.images_saved, "images_failed": export.images_failed}
+        extras = {"summary": self.summary, "summary_error": self.summary_error}
+        return result | {name: value.as_json() for name, value in extras.items() if value}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    article_ids: list[str]
+    """Of the articles that were done, in order."""
+    failures: list[Failed]
+    notes: list[Note]
+    """What the user should know about the run as a whole, such as an album that WeChat lists only in part."""
+    book: BookExport | None
+    streamed: Streamed | None
