@@ -92,9 +92,8 @@ class Reader:
         pages_in = self._ports.saved_files.pages_in
         sources = [each for source in selection.sources for each in pages_in(source, passed_over) or [source]]
         items = self.articles(filter=selection.filter, limit=2**31).items if selection.all or selection.filter else []
-        return sources + [
-            item.article_id for item in sorted(items[::-1], key=lambda item: item.published or item.fetched_at)
-        ]
+        newest_first = sorted(items, key=lambda item: item.published or item.fetched_at, reverse=True)
+        return sources + [item.article_id for item in reversed(newest_first)]
 
     def album(self, source: str | bytes, *, progress: Progress | None = None) -> results.Album:
         """List the album at a link, or that of a saved album page, without fetching its articles."""
