@@ -5,6 +5,7 @@ import ssl
 import subprocess
 import sys
 import urllib.request
+import zlib
 from itertools import pairwise
 
 import httpcore
@@ -102,6 +103,23 @@ def test_a_slow_server_meets_the_total_deadline(wechat, configure, answer):
     wechat.serve(LINK, answer)
     with refused("network_error", "within 0.7 s"):
         ingest()
+
+
+@pytest.mark.parametrize("window", [zlib.MAX_WBITS, -zlib.MAX_WBITS], ids=["zlib", "raw"])
+@pytest.mark.parametrize("level", [0, 9])
+def test_deflate_is_read_with_or_without_its_header(wechat, reader, window, level):
+    wechat.serve(LINK, reply(zlib.compress(article(), level, window), headers={"Content-Encoding": "deflate"}))
+    assert reader.ingest(LINK).title == "示例标题"
+
+
+@pytest.mark.parametrize(("stated", "wait", "words"), [("600", 600, "in 10 minutes"), (None, None, "Wait a while")])
+def test_a_429_gives_its_wait_and_is_no_demand_for_verification(wechat, configure, stated, wait, words):
+    configure(SCRAPER__MAX_RETRIES=0)
+    wechat.serve(LINK, reply(status=429, headers={"Retry-After": stated}))
+    with refused("rate_limited", words) as caught:
+        ingest()
+    assert caught.value.recovery == {"status": 429, "retry_after": wait}
+    assert "browser" not in caught.value.message
 
 
 def test_passing_failures_are_retried_no_sooner_than_asked(wechat, reader):

@@ -32,6 +32,13 @@ def turned(orientation):
     return picture(kind="JPEG", exif=exif)
 
 
+def test_a_bmp_is_a_picture():
+    info = PIXELS.inspect(whole := picture(kind="BMP"))
+    assert (info.media_type, info.width, PIXELS.for_model(whole, None)[1]) == ("image/bmp", 60, "image/png")
+    with refused("image_failed"):
+        PIXELS.inspect(whole[:-500])
+
+
 @pytest.mark.parametrize("kind", ["GIF", "PNG", "WEBP"])
 def test_an_animation_cut_anywhere_is_a_failure(kind):
     whole = animation(kind)

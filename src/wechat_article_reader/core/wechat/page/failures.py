@@ -15,7 +15,8 @@ _SLOW_DOWN = chain(tr("WeChat says that requests came too often. Wait an hour or
 _CLOSED = tr("The account has been closed, and its articles with it. Look for a repost.")
 _PRIVATE = tr("The author has made this article private, or shows it only to some readers. Ask the author for it.")
 
-_TOO_OFTEN = "频繁|frequent|too many (?:attempt|request|tri|time|visit|operation)|too often|rate.limit"
+# The words of the English notice are unconfirmed. They may come with "blocked" or "verify", so they are tried first.
+_TOO_OFTEN = "too frequent|too many (?:attempt|request|tri|time|visit|operation)|too often|rate.limit"
 _BARE_PAGE_BYTES = 20_000
 # `cgiData.appmsg_list = {"cate_list": [{"cname": "…", "appmsg_list": […]}]}.appmsg_list;`
 COLLECTION_LIST = re.compile(rb"cgiData\.appmsg_list\s*=\s*\(?(?=\{)")
@@ -33,7 +34,7 @@ _NOTICES: tuple[tuple[str, type[errors.ReaderError], str], ...] = (
         errors.LinkRejected,
         tr("WeChat rejects the link. Part of it may be missing: copy it again whole."),
     ),
-    (_TOO_OFTEN, errors.RateLimited, _SLOW_DOWN),
+    ("频繁|frequent", errors.RateLimited, _SLOW_DOWN),
     ("环境异常|验证|verif", errors.VerificationRequired, VERIFY),
     (
         "暂时|稍后|系统|temporar|later",
@@ -54,6 +55,8 @@ def name_failure(page: bytes) -> errors.ReaderError:
     if moved := link_or_none(variable(page, "transferTargetLink")):
         message = tr("The account has moved. The article is now at {url}", url=moved.url)
         return errors.AccountMigrated(message, errors.next_call("ingest_article", url=moved.url))
+    if re.search(_TOO_OFTEN, notice or ("" if template else _bare_text(page)), re.IGNORECASE):
+        return errors.RateLimited(_SLOW_DOWN)
     # The title may say only 内容无法查看, and leave the cause to the smaller words below it.
     for said in (title, notice) if title else ():
         for words, error, advice in _NOTICES:
@@ -61,7 +64,7 @@ def name_failure(page: bytes) -> errors.ReaderError:
                 return error(chain(advice, tr("The page says: {notice}", notice=notice)))
     if COLLECTION_LIST.search(page):
         return errors.NotAnArticle(tr("This is a collection's page, not an article. Use the collection's link."))
-    if not template and ("访问过于频繁".encode() in page or re.search(_TOO_OFTEN, _bare_text(page).lower())):
+    if "访问过于频繁".encode() in page and not template:
         return errors.RateLimited(_SLOW_DOWN)
     if "pages/album" in template:
         return errors.NotAnArticle(tr("This is an album, not an article. Open one of its articles and use that link."))
