@@ -30,7 +30,7 @@ _FIRST_SENTENCE = re.compile(r".{4,}?(?:[？！?!]|(?=。))|.*")
 
 
 def read_body(snapshot: Snapshot) -> Document:
-    walk = _walked(snapshot)
+    walk = walked(snapshot)
     # A post's text has no looks to compare.
     entries, inferred = recover_headings(*_for_outline(walk, snapshot)) if snapshot.html else (walk.flow.entries, 0)
     return Document(link_references(to_nodes(entries)), inferred, tuple(walk.embeds), walk.paid_preview, walk.missing)
@@ -40,18 +40,19 @@ def read_without_outline(snapshot: Snapshot) -> tuple[Node, ...]:
     """The body with nothing inferred: its headings are the lines that its author tagged, at their tags' levels."""
     entries = (
         Heading(tuple(entry.runs), entry.style.heading) if isinstance(entry, Line) and entry.style.heading else entry
-        for entry in _walked(snapshot).flow.entries
+        for entry in walked(snapshot).flow.entries
     )
     return link_references(to_nodes(entries))
 
 
 def explain_outline(snapshot: Snapshot) -> list[OutlineLine]:
     """Each line that could have been a heading, with the rule that took or refused it."""
-    return explain_headings(*_for_outline(_walked(snapshot), snapshot)) if snapshot.html else []
+    return explain_headings(*_for_outline(walked(snapshot), snapshot)) if snapshot.html else []
 
 
-def _walked(snapshot: Snapshot) -> Walk:
-    walk = Walk()
+def walked(snapshot: Snapshot, walk: Walk | None = None) -> Walk:
+    """Read a post's parts and the body, in the order in which the document has them."""
+    walk = walk or Walk()
     flow = walk.flow
     for url, width, height in snapshot.pictures:
         run = picture_run({"src": url}, None)
