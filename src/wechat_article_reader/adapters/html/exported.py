@@ -7,14 +7,20 @@ from functools import partial
 from importlib.resources import files
 from typing import BinaryIO
 
-from ...core.domain.document import Image
+from ...core.domain.document import Image, runs_in
 from ...core.domain.edition import Edition
 from ...core.domain.file_format import Check
+from ...core.domain.results import Look
 from .elements import Markup, escape, image_tag
 from .original import Source, file_layout
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: https: data:"
 FOOT = "</body>\n</html>\n"
+_SHEETS = {
+    "plain": ("prose.css", "formulas.css"),
+    "styled": ("prose.css", "formulas.css", "styled.css"),
+    "original": ("prose.css", "formulas.css", "styled.css", "original.css"),
+}
 
 
 def write_html(edition: Edition, out: BinaryIO, check: Check) -> None:
@@ -42,20 +48,25 @@ def page(
         "source": edition.url,
         "read_more": edition.metadata.read_more_url,
     }
-    yield head(edition.title, policy, facts, more_head)
+    plays = any(run.player for run in runs_in(edition.body))
+    policy += "; media-src 'self' file:" * plays
+    yield head(edition.title, policy, facts, more_head, "styled" if plays and not edition.layout else edition.look)
     yield from article(edition, markup, source)
     yield FOOT
 
 
-def head(title: str, policy: str, facts: Mapping[str, str | None] = {}, more_head: str = "") -> str:
+def head(
+    title: str, policy: str, facts: Mapping[str, str | None] = {}, more_head: str = "", look: Look = "original"
+) -> str:
     """Return a page up to its `<body>`. The facts come first: an id is looked for there, to tell whose a file is."""
     metas = "".join(f'<meta name="{name}" content="{escape(value)}">\n' for name, value in facts.items() if value)
+    # A background has no `referrerpolicy` of its own.
+    metas += '<meta name="referrer" content="no-referrer">\n' * (look == "original")
     return (
         '<!DOCTYPE html>\n<html lang="zh-CN">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'{metas}<meta name="referrer" content="no-referrer">\n'
-        f"<title>{escape(title)}</title>\n<style>\n{stylesheet()}</style>\n{more_head}</head>\n<body>\n"
+        f"{metas}<title>{escape(title)}</title>\n<style>\n{stylesheet(_SHEETS[look])}</style>\n{more_head}</head>\n<body>\n"
     )
 
 
@@ -74,7 +85,7 @@ def article(edition: Edition, markup: Markup, source: Source | None = None) -> I
     yield "</article>\n"
 
 
-def stylesheet(names: tuple[str, ...] = ("prose.css", "formulas.css", "original.css")) -> str:
+def stylesheet(names: tuple[str, ...] = _SHEETS["original"]) -> str:
     return "".join(files(__package__).joinpath(name).read_text(encoding="utf-8") for name in names)
 
 

@@ -103,7 +103,7 @@ def build(
 
     failures, absent = [*failed.values(), *undrawable.values()], 0 if request.shows_images else len(pictures)
     notes = images_note(len(pictures), shown=request.shows_images, scope="export")
-    notices = earlier_note(True) + ([] if is_markdown else gone_note(opened.record.gone))
+    notices = earlier_note(opened.record.current) + ([] if is_markdown else gone_note(opened.record.gone))
     edition = assemble(
         opened,
         show,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ..domain.document import BOLD, Item, List, Node, Paragraph, Quote, Rule, Run
 from ..domain.edition import Edition
-from ..domain.messages import local, tr
+from ..domain.messages import chain, local, tr
 from ..domain.metadata import Metadata
 from ..domain.records import Record
 from ..domain.results import Note, Summary
@@ -90,7 +90,12 @@ def footer(source: str | None, read_more: str | None, lacks: Sequence[str]) -> t
 
 def notice_quote(notes: Sequence[Note], record: Record) -> Quote:
     """Return the notes as a block quote, followed by which copy this is and where it came from."""
-    seen = tr("Revision {revision}, seen at {time}.", revision=record.revision, time=clock_time(record.fetched_at))
+    first, last = clock_time(record.first_seen_at or record.fetched_at), clock_time(record.seen_at or record.fetched_at)
+    seen = chain(
+        tr("Revision {revision}, first seen at {time}.", revision=record.revision, time=first),
+        tr("It was last seen at {time}.", time=last) if last != first else "",
+        tr("It comes from a saved page.") if record.imported else "",
+    )
     said = (Paragraph((Run(local(note.message), BOLD),)) for note in notes)
     address = [Paragraph((Run(record.url, link=record.url),))] if record.url else []
     return Quote((*said, _words(local(seen)), *address))
