@@ -7,38 +7,70 @@ from typing import Any
 from ..core.domain.file_format import FileFormat
 from ..core.domain.results import Look
 
-
-def _writer(module: str, name: str) -> Callable[..., None]:
-    def write(*arguments: Any) -> None:
-        getattr(import_module(module, __package__), name)(*arguments)
-
-    return write
+MAX_CHAPTERS = 500
+"""Of a book that its reader's program loads whole. An e-reader opens an EPUB a chapter at a time."""
 
 
-_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+def _late(module: str, name: str) -> Callable[..., Any]:
+    def call(*arguments: Any) -> Any:
+        return getattr(import_module(module, __package__), name)(*arguments)
+
+    return call
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
 _ALL_LOOKS: tuple[Look, ...] = ("styled", "plain", "original")
+_WITH_WORKSPACE = _late(".documents.workspace", "started")
 _ROWS = (
     FileFormat(
         "markdown",
         ".md",
         "text/markdown; charset=utf-8",
-        _writer("..core.export.edition", "write_markdown"),
+        write=_late("..core.export.edition", "write_markdown"),
         looks=("plain", "styled"),
     ),
     FileFormat(
         "html",
         ".html",
         "text/html; charset=utf-8",
-        _writer(".html.exported", "write_html"),
+        write=_late(".html.exported", "write_html"),
+        write_book=_late(".documents.html_book", "write_html_book"),
         can_embed=True,
         looks=_ALL_LOOKS,
-    ),
-    FileFormat("docx", ".docx", _WORD, _writer(".documents.word", "write_docx"), holds_pictures=True),
-    FileFormat(
-        "epub", ".epub", "application/epub+zip", None, _writer(".documents.epub", "write_epub"), holds_pictures=True
+        max_chapters=MAX_CHAPTERS,
     ),
     FileFormat(
-        "pdf", ".pdf", "application/pdf", _writer(".documents.pdf", "write_pdf"), holds_pictures=True, looks=_ALL_LOOKS
+        "docx",
+        ".docx",
+        f"{_OFFICE}.wordprocessingml.document",
+        write=_late(".documents.word", "write_docx"),
+        write_book=_late(".documents.word", "write_docx_book"),
+        holds_pictures=True,
+        max_chapters=MAX_CHAPTERS,
+        start=_WITH_WORKSPACE,
     ),
+    FileFormat(
+        "epub",
+        ".epub",
+        "application/epub+zip",
+        write_book=_late(".documents.epub", "write_epub"),
+        holds_pictures=True,
+        has_cover=True,
+        start=_WITH_WORKSPACE,
+    ),
+    FileFormat(
+        "pdf",
+        ".pdf",
+        "application/pdf",
+        write=_late(".documents.pdf", "write_pdf"),
+        write_book=_late(".documents.pdf", "write_pdf_book"),
+        holds_pictures=True,
+        looks=_ALL_LOOKS,
+        max_chapters=MAX_CHAPTERS,
+        start=_WITH_WORKSPACE,
+        prepare_chapter=_late(".documents.pdf", "print_chapter"),
+    ),
+    FileFormat("xlsx", ".xlsx", f"{_OFFICE}.spreadsheetml.sheet", write_list=_late(".documents.sheets", "write_xlsx")),
+    FileFormat("csv", ".csv", "text/csv; charset=utf-8", write_list=_late(".documents.sheets", "write_csv")),
 )
 FORMATS: dict[str, FileFormat] = {row.name: row for row in _ROWS}

@@ -4,13 +4,15 @@ import os
 import re
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
+from pypdf import PdfReader
 
 from tests.support.pages import article
 from tests.support.running import refused
 from tests.support.showcase import TITLE, assert_in_order, showcase
-from wechat_article_reader.adapters.documents import pdf
+from wechat_article_reader.adapters.documents import browser as browsers
 
 
 def test_poppler_reads_back_the_text_bookmarks_page_numbers_and_properties(reader, wechat, tool, browser):
@@ -29,7 +31,7 @@ def test_poppler_reads_back_the_text_bookmarks_page_numbers_and_properties(reade
 
 
 def test_without_a_browser_the_three_are_named(reader, monkeypatch):
-    monkeypatch.setattr(pdf, "find_browser", lambda: None)
+    monkeypatch.setattr(browsers, "find_browser", lambda: None)
     with refused("browser_not_found", "Chrome, Edge or Chromium"):
         reader.export(reader.import_page(article()).article_id, "a.pdf")
     assert not Path("a.pdf").exists()
@@ -43,7 +45,7 @@ def fake_browser(monkeypatch, tmp_path):
     def install(script):
         (path := tmp_path / "browser").write_text(f"#!/bin/sh\n{script}\n", encoding="utf-8")
         path.chmod(0o755)
-        monkeypatch.setattr(pdf, "find_browser", lambda: str(path))
+        monkeypatch.setattr(browsers, "find_browser", lambda: str(path))
 
     return install
 
@@ -51,6 +53,29 @@ def fake_browser(monkeypatch, tmp_path):
 def test_a_browser_that_fails_is_quoted(reader, fake_browser):
     fake_browser("echo no display >&2; exit 3")
     with refused("export_failed", "status 3. no display"):
+        reader.export(reader.import_page(article()).article_id, "a.pdf")
+
+
+def test_one_browser_prints_a_whole_run_and_gives_the_bytes_that_a_new_one_would(reader, browser, fake_browser):
+    fake_browser(f'echo $$ >> started; exec "{browser}" "$@"')
+    names = [reader.import_page(article(title=f"第{mid}篇", mid=mid)).article_id for mid in (1, 2, 3)]
+    with Path("a.zip").open("w+b") as out:
+        reader.download_to(out, names, format="pdf")
+    (process,) = Path("started").read_text(encoding="utf-8").split()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(process), 0)
+    assert ZipFile("a.zip").read("第3篇.pdf") == reader.download(names[2], format="pdf").data
+
+
+def test_a_browser_that_may_not_be_remote_controlled_still_prints(reader, browser, fake_browser):
+    fake_browser(f'case "$*" in *remote-debugging*) exit 1;; esac; exec "{browser}" "$@"')
+    path = reader.export(reader.import_page(article()).article_id, "a.pdf").path
+    assert PdfReader(path).metadata.title == "示例标题"
+
+
+def test_a_pdf_whose_properties_cannot_be_set_is_a_failure(reader, fake_browser):
+    fake_browser('for word; do case $word in --print-to-pdf=*) echo "%PDF %%EOF" > "${word#*=}";; esac; done')
+    with refused("export_failed", "cannot be read"):
         reader.export(reader.import_page(article()).article_id, "a.pdf")
 
 

@@ -13,8 +13,8 @@ from wechat_article_reader.core.domain.port_values import ImageInfo
 
 # The children that we write, in the order that ECMA-376 gives them.
 ORDER = {
-    "pPr": "pStyle keepNext keepLines widowControl numPr pBdr shd autoSpaceDE autoSpaceDN snapToGrid spacing ind jc "
-    "outlineLvl",
+    "pPr": "pStyle keepNext keepLines pageBreakBefore widowControl numPr pBdr shd tabs autoSpaceDE autoSpaceDN "
+    "snapToGrid spacing ind jc outlineLvl",
     "rPr": "nor sty rStyle rFonts b i strike noProof color sz u shd vertAlign lang",
     "tblPr": "tblStyle tblW tblInd tblBorders tblLayout tblCellMar",
     "tcPr": "tcW gridSpan vMerge shd vAlign",

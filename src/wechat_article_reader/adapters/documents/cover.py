@@ -1,11 +1,12 @@
 """A book's cover: its title and author, under the article's own cover, which is too flat to be one alone."""
 
 import re
+from contextlib import suppress
 from unicodedata import east_asian_width
 
 from PIL import ImageOps
 
-from ...core.domain.errors import ImageFailed
+from ...core.domain.errors import ImageFailed, TooLarge
 from ...core.domain.file_format import Book
 from ...core.domain.text import shortened
 from ..html.elements import escape
@@ -31,8 +32,10 @@ def cover_of(book: Book) -> bytes:
         cover = decoded(f"{drawing}{title}{author}</svg>".encode()).convert("RGB")
     except ImageFailed:  # the machine has no font for the words, which the book's metadata holds too
         cover = decoded(f"{drawing}</svg>".encode()).convert("RGB")
-    if book.cover and (banner := on_white(book.cover.load())):
-        cover.paste(ImageOps.fit(banner, (cover.width, int(cover.width * _BANNER))))
+    if book.cover:
+        with suppress(ImageFailed, TooLarge):
+            banner = on_white(decoded(book.cover.load()))
+            cover.paste(ImageOps.fit(banner, (cover.width, int(cover.width * _BANNER))))
     return encoded(cover, "jpeg")
 
 

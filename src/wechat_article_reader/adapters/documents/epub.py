@@ -1,6 +1,7 @@
 """A book as EPUB 3. Each chapter and picture goes into the file as soon as it is made."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZipFile
 
@@ -13,8 +14,10 @@ from ...core.domain.text import one_line
 from ..html.elements import Markup, address, escape, image_tag
 from ..html.exported import stylesheet
 from .cover import cover_of
+from .front_pages import gaps_of
 from .packages import DECLARATION, add, resource
-from .page_images import parts_of
+from .page_images import PageImages
+from .workspace import Workspace
 
 _CONTAINER = (
     f'{DECLARATION}<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>'
@@ -42,9 +45,9 @@ class _Chapter:
 class _Contents:
     """The book's files, and the manifest that lists them."""
 
-    def __init__(self, package: ZipFile) -> None:
-        self._package = package
-        self._pictures: dict[str, list[tuple[str, int]]] = {}
+    def __init__(self, package: ZipFile, images: PageImages) -> None:
+        self._package, self._images = package, images
+        self._pictures: dict[Path, str] = {}
         self.manifest: list[str] = []
 
     def add(self, name: str, content: str | bytes, properties: str = "") -> None:
@@ -54,27 +57,26 @@ class _Contents:
         self.manifest.append(f'<item id="{stem}" href="{name}" media-type="{_MEDIA_TYPES[suffix]}"{more}/>')
 
     def picture(self, edition: Edition, image: Image) -> str:
-        """One that many articles end with is stored once."""
-        file = edition.files[image.url]
-        if (parts := self._pictures.get(file.info.digest)) is None:
-            parts = self._pictures[file.info.digest] = []
-            for part in parts_of(file):
-                parts.append((name := f"picture-{len(self.manifest)}.{part.kind}", part.width))
-                self.add(name, part.data)
-        return "".join(image_tag(image, name, f' width="{width}"') for name, width in parts)
+        """Store the picture, unless an earlier chapter has it too, and return its markup."""
+        parts = self._images.parts(edition.files[image.url], image.share)
+        for part in parts:
+            if part.path not in self._pictures:
+                self._pictures[part.path] = f"picture-{len(self.manifest)}{part.path.suffix}"
+                self.add(self._pictures[part.path], part.path.read_bytes())
+        return "".join(image_tag(image, self._pictures[part.path], f' width="{part.width}"') for part in parts)
 
 
-def write_epub(book: Book, out: BinaryIO, check: Check) -> None:
+def write_epub(book: Book, out: BinaryIO, check: Check, workspace: Workspace) -> None:
     with ZipFile(out, "w") as package:
         add(package, "mimetype", "application/epub+zip")
         add(package, "META-INF/container.xml", _CONTAINER)
-        contents = _Contents(package)
-        contents.add("style.css", resource("epub.css") + stylesheet(("formulas.css",)))
+        contents = _Contents(package, workspace.images)
+        contents.add("style.css", resource("epub.css") + stylesheet(("formulas.css", "styled.css")))
         contents.add("cover-picture.jpeg", cover_of(book), "cover-image")
         cover = f'<p class="cover"><img src="cover-picture.jpeg" alt="{escape(book.title)}"/></p>'
         contents.add("cover.xhtml", _page(book.title, cover))
         chapters = [_chapter(book, index, edition, contents, check) for index, edition in enumerate(book.chapters)]
-        contents.add("contents.xhtml", _navigation(chapters), "nav")
+        contents.add("contents.xhtml", _navigation(book, chapters), "nav")
         contents.add("ncx.ncx", _older_navigation(book, chapters))
         add(package, "book/package.opf", _package(book, chapters, contents.manifest))
 
@@ -87,7 +89,8 @@ def _chapter(book: Book, index: int, edition: Edition, contents: _Contents, chec
     def link(url: str) -> str | None:
         return address(url) if (target := book.chapter_of(url)) is None else _chapter_name(target)
 
-    name, markup = _chapter_name(index), Markup(lambda image: contents.picture(edition, image), check, link)
+    name = _chapter_name(index)
+    markup = Markup(lambda image: contents.picture(edition, image), check, link, formula_fallback=True)
     body = "".join(markup.article(edition))
     head = f'<meta name="article_id" content="{edition.article_id}"/>'
     contents.add(name, _page(edition.title, body, head), "mathml" if "<math " in body else "")
@@ -109,7 +112,7 @@ def _page(title: str, body: str, head: str = "") -> str:
     )
 
 
-def _navigation(chapters: list[_Chapter]) -> str:
+def _navigation(book: Book, chapters: list[_Chapter]) -> str:
     def entry(target: str, title: str, inner: str = "") -> str:
         return f'<li><a href="{target}">{escape(title)}</a>{inner and f"<ol>{inner}</ol>"}</li>\n'
 
@@ -117,7 +120,7 @@ def _navigation(chapters: list[_Chapter]) -> str:
         entry(each.name, each.title, "".join(map(entry, each.sections, each.sections.values()))) for each in chapters
     )
     title = local(tr("Contents"))
-    return _page(title, f'<nav epub:type="toc"><h1>{title}</h1><ol>\n{"".join(entries)}</ol></nav>')
+    return _page(title, f'<nav epub:type="toc"><h1>{title}</h1><ol>\n{"".join(entries)}</ol></nav>\n{gaps_of(book)}')
 
 
 def _older_navigation(book: Book, chapters: list[_Chapter]) -> str:
@@ -152,7 +155,11 @@ def _package(book: Book, chapters: list[_Chapter], manifest: list[str]) -> str:
     stated = "".join(f"<dc:{name}>{escape(value)}</dc:{name}>\n" for name, value in facts.items() if value)
     # The newest article's date, and not the clock's, so that the same articles give the same file.
     modified = max(dates, default="2000-01-01")
-    pages = ["cover", *["contents"] * (not alone), *(chapter.name.removesuffix(".xhtml") for chapter in chapters)]
+    pages = [
+        "cover",
+        *["contents"] * (not alone or bool(book.gaps)),
+        *(chapter.name.removesuffix(".xhtml") for chapter in chapters),
+    ]
     spine = "".join(f'<itemref idref="{page}"/>' for page in pages)
     items = "\n".join(manifest)
     return (

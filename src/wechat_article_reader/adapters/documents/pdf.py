@@ -1,24 +1,27 @@
-"""An article as PDF: our HTML, printed by the user's browser."""
+"""An article or a book as PDF: our HTML, printed by the user's browser."""
 
-import re
-import shutil
 from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
-from itertools import count
+from itertools import accumulate
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
+
+from pypdf import PdfWriter
+from pypdf.errors import PyPdfError
 
 from ...core.domain.document import Image
 from ...core.domain.edition import Edition
-from ...core.domain.errors import BrowserNotFound
-from ...core.domain.file_format import Check
-from ...core.domain.messages import tr
+from ...core.domain.errors import ExportFailed
+from ...core.domain.file_format import Book, Check
+from ...core.domain.messages import local, tr
 from ..html.elements import Markup, image_tag
-from ..html.exported import page
-from .browser import find_browser, printed
+from ..html.exported import FOOT, head, page
+from .front_pages import front_pages
 from .packages import resource
-from .page_images import parts_of
+from .pdf_join import Piece, join, page_count
+from .workspace import Workspace
 
 # Paper does not scroll, so whatever is still too wide is made smaller. No other script may run.
 _SHRINK = """onload = () => {
@@ -28,59 +31,90 @@ _SHRINK = """onload = () => {
 }"""
 _SHRINK_DIGEST = b64encode(sha256(_SHRINK.encode()).digest()).decode()
 _POLICY = f"default-src 'none'; style-src 'unsafe-inline'; img-src file:; script-src 'sha256-{_SHRINK_DIGEST}'"
-_TRAILER = re.compile(rb"trailer\s*<<(.*/Info (\d+) 0 R.*)>>\s*startxref\s*(\d+)\s*%%EOF\s*\Z", re.DOTALL)
-_END_BYTES = 4_000
-"""Enough for the properties at the start of the file, and for the trailer at its end."""
+_PAGE_NUMBERS = """@page { @bottom-center {
+  content: counter(page) " / " counter(pages); font: 9pt sans-serif; color: #777;
+} }"""
+# The contents are printed apart from the chapters. Their links lead here until the book is joined.
+_CHAPTER_ADDRESS = "https://chapter.invalid/{}"
 
 
-def write_pdf(edition: Edition, out: BinaryIO, check: Check) -> None:
-    if (browser := find_browser()) is None:
-        raise BrowserNotFound(
-            tr("A PDF needs Chrome, Edge or Chromium, and none was found. Install one, or choose Word or EPUB.")
-        )
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        pdf = printed(browser, _printable(edition, Path(folder), check), check)
-        with pdf.open("rb") as file:
-            # Without the time of printing, the same article gives the same file. `_properties` replaces that object.
-            out.write(re.sub(rb"(?<=Date \(D:)\d{14}", b"19800101000000", file.read(_END_BYTES)))
-            shutil.copyfileobj(file, out)
-            size = file.tell()
-            file.seek(max(size - _END_BYTES, 0))
-            out.write(_properties(edition, file.read(), size))
-
-
-def _printable(edition: Edition, folder: Path, check: Check) -> Path:
-    numbers = count()
-
-    def picture(image: Image) -> str:
-        tags = ""
-        for part in parts_of(edition.files[image.url]):
-            (file := folder / f"{next(numbers)}.{part.kind}").write_bytes(part.data)
-            tags += image_tag(image, file.name, f' width="{part.width}" height="{part.height}"')
-        return tags
-
-    head = f"<style>{resource('print.css')}</style>\n<script>{_SHRINK}</script>\n"
-    with (path := folder / "article.html").open("w", encoding="utf-8", newline="") as file:
-        file.writelines(page(edition, Markup(picture, check), _POLICY, head))
-    return path
-
-
-def _properties(edition: Edition, tail: bytes, size: int) -> bytes:
-    """A browser states only the title. A PDF is amended by appending an object, its place, and a new trailer."""
-    if not (found := _TRAILER.search(tail)):
-        return b""
-    trailer, number, previous = (part.decode("latin-1") for part in found.groups())
+def write_pdf(edition: Edition, out: BinaryIO, check: Check, workspace: Workspace) -> None:
+    pdf = _printed(_page(edition, _PAGE_NUMBERS, check, workspace), check, workspace)
     facts = {
-        "Title": edition.title,
-        "Author": edition.metadata.author or edition.metadata.account,
-        "Subject": edition.byline,
-        "Source": edition.url,
-        "article_id": edition.article_id,
-        "revision": edition.revision,
+        "/Title": edition.title,
+        "/Author": edition.metadata.author or edition.metadata.account,
+        "/Subject": edition.byline,
+        "/Source": edition.url,
+        "/article_id": edition.article_id,
+        "/revision": edition.revision,
     }
-    entries = " ".join(f"/{name} <feff{value.encode('utf-16-be').hex()}>" for name, value in facts.items() if value)
-    info = f"\n{number} 0 obj\n<<{entries}>>\nendobj\n"
-    return (
-        f"{info}xref\n0 1\n0000000000 65535 f \n{number} 1\n{size + 1:010} 00000 n \n"
-        f"trailer\n<<{trailer} /Prev {previous}>>\nstartxref\n{size + len(info)}\n%%EOF\n"
-    ).encode("latin-1")
+    with _reading(), pdf.open("rb") as file:
+        writer = PdfWriter(clone_from=file, keep_initial_header=True)
+        # These replace the browser's, with the time of printing, so that the same article gives the same file.
+        writer.metadata = {name: value for name, value in facts.items() if value}
+        writer.write_stream(out)
+
+
+def print_chapter(edition: Edition, check: Check, workspace: Workspace) -> Path:
+    """Print a chapter without page numbers, which it gets when its place in the book is known."""
+    return _printed(_page(edition, "", check, workspace), check, workspace)
+
+
+def write_pdf_book(book: Book, out: BinaryIO, check: Check, workspace: Workspace) -> None:
+    chapters = [print_chapter(edition, check, workspace) for edition in book.chapters]
+    in_contents = {_CHAPTER_ADDRESS.format(index): index for index in range(len(chapters))}
+
+    def piece_of(address: str) -> int | None:
+        chapter = in_contents[address] if address in in_contents else book.chapter_of(address)
+        return None if chapter is None else chapter + 1
+
+    with _reading():
+        lengths = list(map(page_count, chapters))
+        # The numbers in the contents depend on how long the contents are. They have room enough not to change that.
+        front = _front(book, [*accumulate(lengths[:-1], initial=3)], check, workspace)
+        *starts, end = accumulate(lengths, initial=page_count(front) + 1)
+        pieces = [Piece(_front(book, starts, check, workspace), local(tr("Contents")), 1)]
+        pieces += map(Piece, chapters, book.titles, starts)
+        facts = {"/Title": book.title, "/Author": book.author, "/Subject": book.extent}
+        join(pieces, end - 1, piece_of, facts, out, check)
+
+
+def _front(book: Book, starts: list[int], check: Check, workspace: Workspace) -> Path:
+    top = head(book.title, _POLICY, {}, _print_head(resource("book.css")))
+    return _printed([top, front_pages(book, _CHAPTER_ADDRESS.format, starts), FOOT], check, workspace)
+
+
+def _page(edition: Edition, css: str, check: Check, workspace: Workspace) -> Iterator[str]:
+    def picture(image: Image) -> str:
+        parts = workspace.images.parts(edition.files[image.url], image.share)
+        return "".join(
+            image_tag(image, path.name, f' width="{width}" height="{height}"') for path, width, height in parts
+        )
+
+    def source(image: Image) -> str:
+        return workspace.images.whole(edition.files[image.url]).name
+
+    return page(edition, Markup(picture, check), _POLICY, _print_head(css), source)
+
+
+def _print_head(css: str) -> str:
+    return f"<style>{resource('print.css')}{css}</style>\n<script>{_SHRINK}</script>\n"
+
+
+def _printed(pieces: Iterable[str], check: Check, workspace: Workspace) -> Path:
+    """Print the page, unless the workspace has its PDF already."""
+    markup = "".join(pieces).encode()
+    path = workspace.folder / f"{sha256(markup).hexdigest()[:24]}.html"
+    if not (pdf := path.with_suffix(".pdf")).exists():
+        path.write_bytes(markup)
+        workspace.browser.print(path, unfinished := path.with_suffix(".new.pdf"), check)
+        unfinished.replace(pdf)
+    return pdf
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except PyPdfError as error:
+        raise ExportFailed(tr("The PDF that the browser printed cannot be read: {cause}", cause=error)) from error

@@ -1,122 +1,113 @@
-"""An article as a Word file. python-docx keeps the package and its parts; the styles are in word_styles.xml."""
+"""An article, or a book of articles, as a Word file. The styles are in word_styles.xml."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
-from itertools import count
-from tempfile import TemporaryFile
-from typing import Any, BinaryIO
-from zipfile import ZipFile
-
-import docx
-from docx.opc.constants import RELATIONSHIP_TYPE as RELATION
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
-from docx.oxml.shape import CT_Inline
-from docx.shared import Mm, Twips
+from typing import BinaryIO
 
 from ...core.domain.document import Image
 from ...core.domain.edition import Edition
-from ...core.domain.file_format import Check
+from ...core.domain.file_format import Book, Check
+from ...core.domain.messages import local, tr
 from ...core.domain.text import shortened
-from .packages import add, resource
-from .page_images import parts_of
+from .front_pages import gaps_title
+from .page_images import COLUMN, PageImages
 from .word_body import TEXT_WIDTH, Body, Setting, paragraph, text_run
+from .word_package import Package, word_package
+from .workspace import Workspace
 
-_TWIPS_IN_A_PIXEL = 15
+_TWIPS_IN_A_PIXEL = TEXT_WIDTH // COLUMN
 _MAX_PROPERTY_CHARS = 255
-_KEPT_PARTS = {
-    RELATION.OFFICE_DOCUMENT,
-    RELATION.CORE_PROPERTIES,
-    RELATION.STYLES,
-    RELATION.NUMBERING,
-    RELATION.SETTINGS,
-    RELATION.THEME,
-    RELATION.FONT_TABLE,
-}
-_SETTINGS = (
-    '<w:defaultTabStop w:val="420"/><w:characterSpacingControl w:val="compressPunctuation"/><w:compat>'
-    '<w:compatSetting w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/>'
-    '</w:compat><m:mathPr><m:mathFont m:val="Cambria Math"/></m:mathPr>'
-    '<w:themeFontLang w:val="en-US" w:eastAsia="zh-CN"/>'
+_NEW_PAGE = "<w:pageBreakBefore/>"
+# The contents are a field, so that updating it in Word adds the page numbers, which only Word can know.
+_FIELD_START = (
+    '<w:r><w:fldChar w:fldCharType="begin"/></w:r>'
+    '<w:r><w:instrText xml:space="preserve"> TOC \\o "1-1" \\h \\z </w:instrText></w:r>'
+    '<w:r><w:fldChar w:fldCharType="separate"/></w:r>'
 )
-_PAGE_NUMBER = paragraph(f'<w:fldSimple w:instr="PAGE">{text_run("1")}</w:fldSimple>', "Footer")
+_FIELD_END = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
 
 
-def write_docx(edition: Edition, out: BinaryIO, check: Check) -> None:
-    document = _blank()
-    part, numbers = document.part, count(1)
-
-    def picture(image: Image, room: int) -> Iterator[str]:
-        for piece in parts_of(edition.files[image.url]):
-            zoom = min(_TWIPS_IN_A_PIXEL, room / piece.width)
-            size = (Twips(max(round(side * zoom), 1)) for side in (piece.width, piece.height))
-            relation, _ = part.get_or_add_image(io.BytesIO(piece.data))
-            inline = CT_Inline.new_pic_inline(next(numbers), relation, f"picture.{piece.kind}", *size)
-            inline.attrib.update(
-                dict.fromkeys(("distT", "distB", "distL", "distR"), "0")
-            )  # or LibreOffice adds margins
-            inline.docPr.set("descr", image.alt or image.caption)
-            yield f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>"
-
-    @cache  # `part.relate_to` would search all the earlier links for each
-    def link(url: str) -> str:
-        part.rels.add_relationship(RELATION.HYPERLINK, url, name := f"link{next(numbers)}", is_external=True)
-        return name
-
-    body = Body(picture, link, check)
-    blocks = (
-        paragraph(text_run(edition.title), "Title"),
-        paragraph(text_run(edition.byline), "Byline") if edition.byline else "",
-        *body.blocks(edition.summary + edition.body, Setting()),
-        *body.blocks(edition.closing, Setting("Closing")),
-    )
-    document.element.body[:0] = _elements("".join(blocks))
-    lists = [f'<w:abstractNum w:abstractNumId="{n}">{levels}</w:abstractNum>' for n, levels in enumerate(body.lists, 1)]
-    lists += [f'<w:num w:numId="{n}"><w:abstractNumId w:val="{n}"/></w:num>' for n in range(1, len(lists) + 1)]
-    part.numbering_part.element[:] = _elements("".join(lists))
-    _describe(document.core_properties, edition)
-    with TemporaryFile() as dated:  # python-docx stamps each entry with the time
-        document.save(dated)
-        with ZipFile(dated) as source, ZipFile(out, "w") as package:
-            for name in source.namelist():
-                check()
-                add(package, name, source.read(name))
-
-
-def _blank() -> Any:
-    """python-docx's template is an American letter from Word 2011, with a thumbnail. Only its skeleton is kept."""
-    document = docx.Document()
-    for relations in (document.part.package.rels, document.part.rels):
-        for key in [key for key, relation in relations.items() if relation.reltype not in _KEPT_PARTS]:
-            del relations[key]
-    document.styles.element[:] = list(parse_xml(resource("word_styles.xml")))
-    document.settings.element[:] = _elements(_SETTINGS)
-    section = document.sections[0]
-    section.page_width, section.page_height = Mm(210), Mm(297)
-    section.left_margin = section.right_margin = Twips((Mm(210).twips - TEXT_WIDTH) // 2)
-    section.footer.part.element[:] = _elements(_PAGE_NUMBER)
-    return document
-
-
-def _elements(markup: str) -> list[Any]:
-    return list(parse_xml(f"<w:body {nsdecls('w', 'r', 'm')}>{markup}</w:body>"))
-
-
-def _describe(properties: Any, edition: Edition) -> None:
+def write_docx(edition: Edition, out: BinaryIO, check: Check, workspace: Workspace) -> None:
     metadata = edition.metadata
-    facts = {
-        "title": edition.title,
-        "author": metadata.author or metadata.account,
-        "subject": edition.byline,
-        "comments": edition.url,
-        "identifier": edition.article_id,
-        "version": edition.revision,
-        "language": "zh-CN",
+    published = datetime.fromisoformat(metadata.published).astimezone(UTC) if metadata.published else None
+    more = {
+        "dc:description": edition.url,
+        "cp:version": edition.revision,
+        "dcterms:created": f"{published:%Y-%m-%dT%H:%M:%SZ}" if published else None,
     }
-    properties._element[:] = []  # the template's own author and dates
-    for name, value in facts.items():
-        setattr(properties, name, shortened(value or "", _MAX_PROPERTY_CHARS))
-    if metadata.published:
-        properties.created = datetime.fromisoformat(metadata.published).astimezone(UTC)
+    facts = _properties(edition.title, metadata.author or metadata.account, edition.byline, edition.article_id, more)
+    with word_package(out, facts, title_page=False) as package:
+        package.write([paragraph(text_run(edition.title), "Title")])
+        package.write(_article(edition, package, workspace.images, check))
+
+
+def write_docx_book(book: Book, out: BinaryIO, check: Check, workspace: Workspace) -> None:
+    facts = _properties(book.title, book.author, book.extent, book.identifier, {})
+    with word_package(out, facts, title_page=True) as package:
+        package.write(_front_pages(book))
+        for index, edition in enumerate(book.chapters):
+            start = f'<w:bookmarkStart w:id="{index}" w:name="{_bookmark(index)}"/>'
+            title = f'{start}{text_run(edition.title)}<w:bookmarkEnd w:id="{index}"/>'
+            package.write([_with(_NEW_PAGE, title, "Heading1")])
+            package.write(_article(edition, package, workspace.images, check, book.chapter_of))
+
+
+def _front_pages(book: Book) -> Iterator[str]:
+    yield _with('<w:spacing w:before="4000" w:after="400"/><w:jc w:val="center"/>', text_run(book.title), "Title")
+    yield from (paragraph(text_run(line), "Subtitle") for line in (book.author, book.extent) if line)
+    yield _with(_NEW_PAGE, text_run(local(tr("Contents"))), "TOCHeading")
+    for index, title in enumerate(book.titles):
+        link = f'<w:hyperlink w:anchor="{_bookmark(index)}">{text_run(title)}</w:hyperlink>'
+        yield paragraph(_FIELD_START * (index == 0) + link, "TOC1")
+    yield paragraph(_FIELD_END, "BodyText")
+    if book.gaps:
+        yield paragraph(text_run(gaps_title(), "<w:b/>"), "Closing", keep=True)
+        yield from (paragraph(text_run(gap), "Closing") for gap in book.gaps)
+
+
+def _article(
+    edition: Edition,
+    package: Package,
+    images: PageImages,
+    check: Check,
+    chapter_of: Callable[[str], int | None] | None = None,
+) -> Iterator[str]:
+    """Yield all that follows the title."""
+
+    def picture(image: Image, room: int, gap: int) -> str:
+        runs = ""
+        for part in images.parts(edition.files[image.url], image.share and min(image.share, room / TEXT_WIDTH)):
+            zoom = min(_TWIPS_IN_A_PIXEL - 2 * gap / part.width, room / part.width)
+            runs += package.picture(part.path, part.width * zoom, part.height * zoom, gap, image.alt or image.caption)
+        return runs
+
+    def outward(url: str) -> str:
+        return f'r:id="{package.link(url)}"'
+
+    def link(url: str) -> str:
+        chapter = chapter_of(url) if chapter_of else None
+        return outward(url) if chapter is None else f'w:anchor="{_bookmark(chapter)}"'
+
+    body = Body(picture, link, package.numbering, check, top_heading=2 if chapter_of else 1)
+    yield paragraph(text_run(edition.byline), "Byline") if edition.byline else ""
+    yield from body.blocks(edition.summary + edition.body, Setting())
+    yield from replace(body, link=outward).blocks(edition.closing, Setting("Closing"))  # its source is at WeChat
+
+
+def _bookmark(index: int) -> str:
+    """Word deletes the bookmarks named `_Toc…` when it updates the contents, which would break links to them."""
+    return f"chapter_{index + 1}"
+
+
+def _with(properties: str, runs: str, style: str) -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{runs}</w:p>'
+
+
+def _properties(
+    title: str, author: str | None, subject: str, identifier: str, more: dict[str, str | None]
+) -> dict[str, str]:
+    facts = {"dc:title": title, "dc:creator": author, "dc:subject": subject, "dc:identifier": identifier, **more}
+    return {name: shortened(value or "", _MAX_PROPERTY_CHARS) for name, value in facts.items()} | {
+        "dc:language": "zh-CN"
+    }

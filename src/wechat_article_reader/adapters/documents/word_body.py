@@ -1,23 +1,38 @@
 """Nodes as Word's paragraphs. The order of the elements is the schema's: Word offers to repair any other."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ...core.domain import document as model
 from ...core.domain.bare_addresses import with_addresses_linked
-from ...core.domain.document import BOLD, CODE, ITALIC, MATH, STRIKE, SUBSCRIPT, SUPERSCRIPT, Image, Node, Run
+from ...core.domain.document import (
+    BOLD,
+    CODE,
+    ITALIC,
+    MATH,
+    STRIKE,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+    Image,
+    Node,
+    Run,
+    TextStyle,
+)
 from ...core.domain.file_format import Check
-from ..html.elements import UNDRAWABLE, address, escape, has_caption, with_header
+from ..html.elements import address, escape, has_caption, with_header
 from ..html.syntax_colours import coloured
 from .word_math import equation
-from .word_tables import grid_of, table
+from .word_tables import grid_of, side_by_side, table
 
 TEXT_WIDTH = 9_026
 """Of an A4 page, in twips: a twentieth of a point."""
 _STEP = 420
 _LEVELS = 9
+_GAP = 30
+"""On each side of a picture in a row."""
+_FULL_LINE = 0.99  # a row that filled its line exactly could wrap, by rounding
 _LOOKS = {BOLD: "<w:b/>", ITALIC: "<w:i/>", STRIKE: "<w:strike/>"}
 _HEIGHTS = {SUPERSCRIPT: "superscript", SUBSCRIPT: "subscript"}
 _COLOURS = {"keyword": "A626A4", "string": "2F7A2E", "number": "986801", "name": "2D62D4", "comment": "6B675E"}
@@ -41,13 +56,15 @@ class Setting:
 
 @dataclass(slots=True)
 class Body:
-    picture: Callable[[Image, int], Iterable[str]]
-    """Gives the runs of a picture that may be so many twips wide."""
+    picture: Callable[[Image, int, int], str]
+    """Gives the runs of a picture that may be so many twips wide, with so many of them free on each side."""
     link: Callable[[str], str]
-    """Gives the id of an address."""
+    """Gives the attribute that leads to an address."""
+    numbering: Callable[[str], int]
+    """Adds a list's levels, and gives their id. Each list has its own, so that none counts on from another."""
     check: Check
-    lists: list[str] = field(default_factory=list)
-    """The numbering of each list so far. Each has its own, so that none counts on from another."""
+    top_heading: int = 1
+    """Word's level for the article's highest headings. In a book, the first level is the chapter's title."""
 
     def blocks(self, nodes: Sequence[Node], setting: Setting) -> Iterator[str]:
         for previous, node in zip((None, *nodes), nodes, strict=False):
@@ -61,10 +78,11 @@ class Body:
         match node:
             case model.Paragraph():
                 style = "Picture" if model.is_picture(node) and not number else setting.style
-                yield paragraph(self._runs(node.runs, setting), style, setting.indent, number, keep=has_caption(node))
+                words = self._runs(node.runs, setting)
+                yield paragraph(words, style, setting.indent, number, keep=has_caption(node), align=node.align)
             case model.Heading():
-                style = f"Heading{max(node.level - 1, 1)}"  # level 1 is the article's title
-                yield paragraph(self._runs(node.runs, setting), style, setting.indent, number)
+                style = f"Heading{max(node.level - 2, 0) + self.top_heading}"  # level 1 is the article's title
+                yield paragraph(self._runs(node.runs, setting), style, setting.indent, number, align=node.align)
             case model.Code():
                 runs = (
                     text_run(text, f'<w:color w:val="{_COLOURS[kind]}"/>' if kind else "")
@@ -89,8 +107,8 @@ class Body:
         style = "ListParagraph" if setting.style == "BodyText" else setting.style
         inside = replace(setting.indented(), style=style, depth=setting.depth + 1)
         level = min(setting.depth, _LEVELS - 1)
-        self.lists.append(_numbering(node.start, inside.indent - level * _STEP))
-        number = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{len(self.lists)}"/></w:numPr>'
+        levels = self.numbering(_numbering(node.start, inside.indent - level * _STEP))
+        number = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{levels}"/></w:numPr>'
         for item in node.children:
             children = item.children
             if not children or isinstance(children[0], model.Container):  # only a paragraph can carry the marker
@@ -104,37 +122,63 @@ class Body:
                 self.blocks(cell.children, Setting("TableHeading" if cell.header else "TableText", 0, width))
             )
 
-        if grid := grid_of(with_header(node)):
-            yield table(grid, setting.indent, setting.width - setting.indent, content)
+        if grid := grid_of(node.children if node.layout else with_header(node)):
+            where = (setting.indent, setting.width - setting.indent, content)
+            yield side_by_side(node.children[0].children, *where) if node.layout else table(grid, *where)
             yield paragraph("", "Gap")  # or two tables would join, and a cell could not end with one
         else:
             for row in node.children:
                 yield from self.blocks([child for cell in row.children for child in cell.children], setting)
 
     def _runs(self, runs: Sequence[Run], setting: Setting) -> str:
-        parts = []
-        for link, group in groupby(with_addresses_linked(runs), lambda run: run.link):
+        parts, room = [], setting.width - setting.indent
+        for link, group in groupby(with_addresses_linked(_fitted(runs, room)), lambda run: run.link):
             target = address(link) if link else None
-            inside = "".join(self._run(run, setting.width - setting.indent, bool(target)) for run in group)
-            parts.append(f'<w:hyperlink r:id="{self.link(target)}">{inside}</w:hyperlink>' if target else inside)
+            inside = "".join(self._run(run, room, _GAP * _is_row(runs), bool(target)) for run in group)
+            parts.append(f"<w:hyperlink {self.link(target)}>{inside}</w:hyperlink>" if target else inside)
         return "".join(parts)
 
-    def _run(self, run: Run, room: int, linked: bool) -> str:
+    def _run(self, run: Run, room: int, gap: int, linked: bool) -> str:
         if run.image:
             self.check()
-            return "".join(self.picture(run.image, room)) or text_run(UNDRAWABLE)
+            return self.picture(run.image, room, gap)
         if run.marks & MATH and run.text.strip() and (drawn := equation(run.text, block=False)):
             return drawn
         style = "Hyperlink" if linked else "VerbatimChar" if run.marks & (CODE | MATH) else ""
-        looks = [f'<w:rStyle w:val="{style}"/>'] * bool(style) + [
-            tag for mark, tag in _LOOKS.items() if run.marks & mark
-        ]
+        looks = [f'<w:rStyle w:val="{style}"/>'] * bool(style)
+        looks += [tag for mark, tag in _LOOKS.items() if run.marks & mark]
         heights = [f'<w:vertAlign w:val="{name}"/>' for mark, name in _HEIGHTS.items() if run.marks & mark]
-        return text_run(run.text, "".join(looks + heights[:1]))
+        return text_run(run.text, "".join([*looks, *_painted(run.style or TextStyle()), *heights[:1]]))
 
 
-def paragraph(runs: str, style: str, indent: int = 0, number: str = "", *, keep: bool = False) -> str:
+def _is_row(runs: Sequence[Run]) -> bool:
+    return len(runs) > 1 and all(run.image and run.image.share for run in runs)
+
+
+def _fitted(runs: Sequence[Run], room: int) -> Sequence[Run]:
+    """Shrink a row of pictures that is wider than its room, as in a list or a cell, so that it stays on one line."""
+    if not _is_row(runs):
+        return runs
+    row = [(run, run.image, run.image.share) for run in runs if run.image and run.image.share]
+    zoom = min(_FULL_LINE * room / TEXT_WIDTH / sum(share for *_, share in row), 1)
+    return [run._replace(image=image._replace(share=share * zoom)) for run, image, share in row]
+
+
+def _painted(style: TextStyle) -> Iterator[str]:
+    """Word's own highlighter has only 15 colours, so a highlight is shading."""
+    if style.colour:
+        yield f'<w:color w:val="{style.colour[1:].upper()}"/>'
+    if style.underline:
+        yield '<w:u w:val="single"/>'
+    if style.highlight:
+        yield f'<w:shd w:val="clear" w:color="auto" w:fill="{style.highlight[1:].upper()}"/>'
+
+
+def paragraph(
+    runs: str, style: str, indent: int = 0, number: str = "", *, keep: bool = False, align: str | None = None
+) -> str:
     place = number or (f'<w:ind w:left="{indent}"/>' if indent else "")  # a list's numbering has its own indent
+    place += f'<w:jc w:val="{align}"/>' if align else ""
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" * keep}{place}</w:pPr>{runs}</w:p>'
 
 

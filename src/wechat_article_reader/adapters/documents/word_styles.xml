@@ -49,6 +49,24 @@
     <w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="200" w:after="120"/><w:outlineLvl w:val="4"/></w:pPr>
     <w:rPr><w:b/><w:sz w:val="22"/></w:rPr>
   </w:style>
+  <w:style w:type="paragraph" w:styleId="Heading6">
+    <w:name w:val="heading 6"/><w:basedOn w:val="Heading5"/><w:next w:val="BodyText"/><w:qFormat/>
+    <w:pPr><w:outlineLvl w:val="5"/></w:pPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Subtitle">
+    <w:name w:val="Subtitle"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:spacing w:before="240"/><w:jc w:val="center"/></w:pPr>
+    <w:rPr><w:color w:val="595959"/><w:sz w:val="24"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="TOCHeading">
+    <w:name w:val="TOC Heading"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
+    <w:pPr><w:keepNext/><w:spacing w:before="360" w:after="200"/></w:pPr>
+    <w:rPr><w:b/><w:sz w:val="32"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="TOC1">
+    <w:name w:val="toc 1"/><w:basedOn w:val="Normal"/>
+    <w:pPr><w:tabs><w:tab w:val="right" w:leader="dot" w:pos="9026"/></w:tabs><w:spacing w:after="120"/></w:pPr>
+  </w:style>
   <w:style w:type="paragraph" w:styleId="ListParagraph">
     <w:name w:val="List Paragraph"/><w:basedOn w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:spacing w:before="0" w:after="80"/></w:pPr>
@@ -125,5 +143,9 @@
       </w:tblBorders>
       <w:tblCellMar><w:left w:w="100" w:type="dxa"/><w:right w:w="100" w:type="dxa"/></w:tblCellMar>
     </w:tblPr>
+  </w:style>
+  <w:style w:type="table" w:customStyle="1" w:styleId="Layout">
+    <w:name w:val="Layout"/>
+    <w:tblPr><w:tblCellMar><w:left w:w="40" w:type="dxa"/><w:right w:w="40" w:type="dxa"/></w:tblCellMar></w:tblPr>
   </w:style>
 </w:styles>

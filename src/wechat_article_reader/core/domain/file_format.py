@@ -7,18 +7,11 @@ from datetime import date
 from typing import BinaryIO
 
 from .edition import Edition, ImageFile
+from .messages import tr
 from .results import Format, Look
 
-
-@dataclass(frozen=True, slots=True)
-class Gap:
-    """Something that a book lacks."""
-
-    title: str
-    """Of the article."""
-    words: str
-    chapter: int | None = None
-    """Its index, or None if the whole article is missing."""
+LINK_COLUMN = tr("Link")
+"""The heading by which a list is read back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +25,12 @@ class Book:
     """Made as they are asked for, once. A writer must not keep them."""
     chapter_of: Callable[[str], int | None]
     """For a link, the index of the chapter that it leads to, if that article is in the book."""
-    titles: Sequence[str] = ()
+    titles: Sequence[str]
     """Of the chapters."""
-    gaps: Sequence[Gap] = ()
+    extent: str
+    """How many articles it has, and of which dates."""
+    gaps: Sequence[str]
+    """A line for each article that is missing, and for each chapter that lacks something."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +69,7 @@ class FileFormat:
     looks: tuple[Look, ...] = ("styled", "plain")
     """The first is the default."""
     max_chapters: int | None = None
+    has_cover: bool = False
     start: Callable[["FileFormat"], AbstractContextManager["FileFormat"]] = nullcontext
     """Gives the format ready to write: its writers then share temporary files, and a browser if they need one."""
     prepare_picture: Callable[[ImageFile], object] | None = None

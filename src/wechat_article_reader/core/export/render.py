@@ -1,27 +1,32 @@
-"""Write one article, or a book of many, to a stream in the format that was asked for."""
+"""Write one article, or a book or list of many, to a stream in the format that was asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import BinaryIO
 
 from ..domain.edition import Edition, ImageFile
 from ..domain.errors import FetchError, InvalidArgument, RateLimited, ReaderError
-from ..domain.file_format import Book, FileFormat
-from ..domain.link import derive_id, link_or_none
-from ..domain.messages import local, tr, tr_n
+from ..domain.file_format import Book, Check, FileFormat
+from ..domain.image_failure import ImageFailure
+from ..domain.link import link_or_none
+from ..domain.messages import chain, local, tr
 from ..domain.port_values import Progress
 from ..domain.results import ImageRef, Note, Summary
-from ..domain.text import one_line
-from ..images.cache import ImageCache
-from ..projection.export_text import UNTITLED
+from ..images.cache import ImageCache, Outcomes
 from ..read.library import Library, Opened
-from .assets import Bundle, build
+from .assets import Asset, Bundle, build
+from .book_list import sheet_of
+from .book_plan import BookPlan as BookPlan
+from .book_plan import Positions, plan_of
+from .book_plan import require_room as require_room
 from .options import ExportRequest
 
 SummaryOf = Callable[[Opened], Summary | None]
-MAX_AUTHORS = 3
+RequestFor = Callable[[Opened], ExportRequest]
+"""Gives the request for one chapter, with that article's summary and media."""
 
 
 @dataclass(slots=True)
@@ -31,17 +36,36 @@ class Tally:
     saved: int = 0
     left_out: int = 0
     failures: list[ReaderError] = field(default_factory=list)
+    failed: list[ImageFailure] = field(default_factory=list)
+    """The same failures, by article and cause."""
     notes: list[Note] = field(default_factory=list)
     """What a book lacks, and in which chapter."""
 
+    def add(self, bundle: Bundle) -> None:
+        self.saved += bundle.saved
+        self.left_out += bundle.left_out
+        self.failures += bundle.failures
+        self.failed += bundle.failed
+
 
 @dataclass(frozen=True, slots=True)
-class BookPlan:
-    title: str
-    author: str
-    article_ids: list[str]
-    cover: tuple[str, str] | None
-    """The first article that states a cover, and its address."""
+class _Prepared:
+    """The little that is kept in memory of a chapter, until its book is written."""
+
+    revision: str
+    outcomes: Outcomes
+    lacks: list[str]
+
+
+@dataclass(slots=True)
+class _Session:
+    format: FileFormat
+    """Started."""
+    chapters: dict[str, _Prepared] = field(default_factory=dict)
+    covers: dict[str, ImageFile | None] = field(default_factory=dict)
+
+
+_SESSION: ContextVar[_Session | None] = ContextVar("session", default=None)
 
 
 class Producer:
@@ -49,120 +73,172 @@ class Producer:
         self._library, self._images = library, images
 
     @contextmanager
-    def session(self, request: ExportRequest) -> Iterator[None]:
-        yield
-
-    def prepare(self, opened: Opened, request: ExportRequest, progress: Progress) -> None:
-        self._bundle(opened, "", request, Tally(), progress)
+    def session(self, request: ExportRequest) -> Iterator[_Session]:
+        """Let all that this thread writes in the request's format share one browser and the prepared chapters."""
+        if (current := _SESSION.get()) and current.format.name == request.format.name:
+            yield current
+            return
+        with request.format.start(request.format) as started:
+            token = _SESSION.set(session := _Session(started))
+            try:
+                yield session
+            finally:
+                _SESSION.reset(token)
 
     def article(
         self, opened: Opened, assets: str, request: ExportRequest, out: BinaryIO, tally: Tally, progress: Progress
     ) -> Bundle:
-        """`assets` is the path from the file to the folder in which the bundle's assets are to go."""
-        bundle = self._bundle(opened, assets, request, tally, progress)
+        """Write one article. `assets` is the path from the file to the folder for the bundle's assets."""
         done = len(opened.content.images)
         check = partial(progress, done, done, tr("Writing the export"))
-        check()
-        if request.format.write:
-            request.format.write(bundle.edition, out, check)
-        else:
-            self._write_book(_plan([opened], None), request, iter([bundle.edition]), out, check)
+        with self.session(request) as session:
+            if write_list := session.format.write_list:
+                sheet = sheet_of(plan_of([opened]), [(opened, request.summary)], _has_summaries(request))
+                write_list(sheet, out, check)
+                edition = self._bundle(session, opened, "", request.with_options(images="none"), progress).edition
+                return Bundle(replace(edition, notes=[]), [], 0, 0, [], {})
+            tally.add(bundle := self._bundle(session, opened, assets, request, progress))
+            check()
+            if session.format.write:
+                session.format.write(bundle.edition, out, check)
+            else:
+                self._write_book(session, plan_of([opened]), request, [bundle.edition], [], out, check)
         return bundle
+
+    def prepare(self, opened: Opened, request: ExportRequest, progress: Progress) -> None:
+        """Download a chapter's pictures and do the slow part of writing it, for the book that this session writes."""
+        if request.format.write_list:
+            return
+        article_id, cover = opened.record.article_id, opened.metadata.cover
+        check = partial(progress, 0, 1, tr("Writing the book"))
+        with self.session(request) as session:
+            require_room(request.format, len(session.chapters.keys() | {article_id}))
+            bundle = self._bundle(session, opened, "", request, progress)
+            unwanted = [note.message for note in bundle.edition.notes if note.code == "images_not_read"]
+            lacks = [words for words in bundle.edition.lacks if words not in unwanted]
+            session.chapters[article_id] = _Prepared(opened.record.revision, bundle.outcomes, lacks)
+            if cover and not session.covers:
+                self._cover(session, article_id, cover, request, check)
+            if session.format.prepare_chapter:
+                session.format.prepare_chapter(bundle.edition, check)
 
     def plan(
         self,
         names: Sequence[str],
         title: str | None,
         *,
-        positions: Mapping[str, tuple[int, str | None]] | None = None,
+        positions: Positions | None = None,
         failed: Sequence[tuple[str, str]] = (),
     ) -> BookPlan:
-        if not names:
-            raise InvalidArgument(tr("There is no article to put into the book. Choose at least one."))
-        return _plan(map(self._library.open, names), title)
+        return plan_of(map(self._library.open, names), title, positions, failed)
 
     def book(
         self,
         plan: BookPlan,
         request: ExportRequest,
-        summary_of: SummaryOf,
+        request_for: RequestFor | SummaryOf,
         out: BinaryIO,
         tally: Tally,
         progress: Progress,
-    ) -> None:
-        """Each chapter is opened, and its pictures are fetched, only when its turn comes."""
-        done = 0
+        assets: str = "",
+    ) -> list[Asset]:
+        """Write a book or a list, with one article in memory at a time. Return the files to put beside it.
+
+        `assets` is the path to the folder for those, in which each chapter has one of its own.
+        """
+        require_room(request.format, len(plan.article_ids))
+        done, beside = 0, list[Asset]()
 
         def check(*_: object) -> None:
             progress(done, len(plan.article_ids), tr("Writing the book"))
 
-        def chapters() -> Iterator[Edition]:
+        def articles(article_ids: Iterable[str]) -> Iterator[tuple[Opened, ExportRequest]]:
             nonlocal done
-            for opened in map(self._library.open, plan.article_ids):
-                yield self._bundle(opened, "", replace(request, summary=summary_of(opened)), tally, check).edition
+            done = 0
+            for opened in map(self._library.open, article_ids):
+                own = request_for(opened)
+                yield opened, own if isinstance(own, ExportRequest) else replace(request, summary=own)
                 done += 1
 
-        self._write_book(plan, request, chapters(), out, check)
+        def chapters(session: _Session) -> Iterator[Edition]:
+            for opened, own in articles(plan.article_ids):
+                bundle = self._bundle(session, opened, f"{assets}/{done + 1:03}", own, check)
+                tally.add(bundle)
+                beside.extend(bundle.assets)
+                yield bundle.edition
 
-    def _bundle(self, opened: Opened, assets: str, request: ExportRequest, tally: Tally, progress: Progress) -> Bundle:
-        bundle = build(self._images, opened, assets, request, progress)
-        tally.saved += bundle.saved
-        tally.failures += bundle.failures
-        tally.left_out += 0 if request.shows_images else len(opened.content.images)
-        return bundle
+        tally.notes += plan.missing_notes
+        with self.session(request) as session:
+            if write_list := session.format.write_list:
+                rows = ((opened, own.summary) for opened, own in articles(plan.article_ids))
+                write_list(sheet_of(plan, rows, _has_summaries(request)), out, check)
+                return []
+            # What the book lacks stands at its front, so it must be known before the first chapter is written.
+            for opened, own in articles([each for each in plan.article_ids if each not in session.chapters]):
+                self.prepare(opened, own, check)
+            incomplete = _incomplete(plan, session)
+            gaps = plan.missing_lines + [local(note.message) for note in incomplete]
+            self._write_book(session, plan, request, chapters(session), gaps, out, check)
+            session.chapters.clear()
+        tally.notes += incomplete
+        return beside
+
+    def _bundle(
+        self, session: _Session, opened: Opened, assets: str, request: ExportRequest, progress: Progress
+    ) -> Bundle:
+        """A picture that failed when its chapter was prepared is not asked for again."""
+        prepared = session.chapters.get(opened.record.article_id)
+        outcomes = prepared.outcomes if prepared and prepared.revision == opened.record.revision else None
+        request = replace(request, format=session.format)
+        return build(self._images, opened, assets, request, progress, outcomes, notice=True)
 
     def _write_book(
         self,
+        session: _Session,
         plan: BookPlan,
         request: ExportRequest,
-        chapters: Iterator[Edition],
+        chapters: Iterable[Edition],
+        gaps: list[str],
         out: BinaryIO,
-        check: Callable[[], None],
+        check: Check,
     ) -> None:
-        if not request.format.write_book:
+        if not session.format.write_book:
             raise InvalidArgument(
-                tr("Only an EPUB can be a book. Choose that format, or export a file for each article.")
+                tr("A Markdown file holds one article. Choose another format, or export a file for each article.")
             )
-        places = {article_id: index for index, article_id in enumerate(plan.article_ids)}
+        indexes = {article_id: index for index, article_id in enumerate(plan.article_ids)}
 
         def chapter_of(address: str) -> int | None:
             link = link_or_none(address)
-            return places.get(self._library.resolve(link.key) or "") if link else None
+            return indexes.get(self._library.resolve(link.key) or "") if link else None
 
-        identifier = derive_id(f"book:{' '.join(places)}") if len(places) > 1 else plan.article_ids[0]
-        cover = self._cover(*plan.cover, request, check) if plan.cover and request.holds_images else None
-        request.format.write_book(Book(plan.title, plan.author, identifier, cover, chapters, chapter_of), out, check)
-
-    def _cover(self, article_id: str, url: str, request: ExportRequest, check: Callable[[], None]) -> ImageFile | None:
-        info = self._images.info([url]).get(url)
-        if info is None and not request.cached_only:
-            with suppress(FetchError, RateLimited):  # the writer then makes a plain cover
-                info = self._images.download_one(article_id, ImageRef("cover", 0, url, None, None, None), check)
-        return ImageFile(info, partial(self._images.data, url)) if info else None
-
-
-def _plan(articles: Iterable[Opened], title: str | None) -> BookPlan:
-    """Without a `title`, the book is named after its one article, its album, or its first article and their number."""
-    stated = {opened.record.article_id: opened.metadata for opened in articles}
-    first, *others = stated.values()
-    name = first.title or UNTITLED
-    if others and first.album and first.album.title and all(each.album in (None, first.album) for each in others):
-        name = first.album.title
-    elif others:
-        name = local(
-            tr_n("{title} and {count} more article", "{title} and {count} more articles", len(others), title=name)
+        cover = self._cover(session, *plan.cover, request, check) if plan.cover else None
+        book = Book(
+            plan.title, plan.author, plan.identifier, cover, chapters, chapter_of, plan.titles, plan.extent, gaps
         )
-    authors = dict.fromkeys(filter(None, (each.author or each.account for each in stated.values())))
-    cover = next(((article_id, each.cover) for article_id, each in stated.items() if each.cover), None)
-    return BookPlan(one_line(title or "") or name, "、".join([*authors][:MAX_AUTHORS]), list(stated), cover)
+        session.format.write_book(book, out, check)
+
+    def _cover(
+        self, session: _Session, article_id: str, url: str, request: ExportRequest, check: Check
+    ) -> ImageFile | None:
+        if url not in session.covers and request.format.has_cover and request.holds_images:
+            info = self._images.info([url]).get(url)
+            if info is None and not request.cached_only:
+                with suppress(FetchError, RateLimited):  # the writer then makes a plain cover
+                    info = self._images.download_one(article_id, ImageRef("cover", 0, url, None, None, None), check)
+            session.covers[url] = ImageFile(info, partial(self._images.data, url)) if info else None
+        return session.covers.get(url)
 
 
-def require_room(file_format: FileFormat, count: int) -> None:
-    """Refuse a book of more chapters than its format takes."""
-    if file_format.max_chapters and count > file_format.max_chapters:
-        message = tr(
-            "A {name} book holds at most {limit} articles. Choose fewer, or make an EPUB.",
-            name=file_format.name,
-            limit=file_format.max_chapters,
-        )
-        raise InvalidArgument(message)
+def _has_summaries(request: ExportRequest) -> bool:
+    return bool(request.summary or request.options.summary)
+
+
+def _incomplete(plan: BookPlan, session: _Session) -> list[Note]:
+    """Return a note for each chapter that lacks something."""
+    notes = []
+    for number, (article_id, title) in enumerate(zip(plan.article_ids, plan.titles, strict=True), 1):
+        if lacks := session.chapters[article_id].lacks:
+            words = tr("Chapter {number}, “{title}”: {lacks}", number=number, title=title, lacks=chain(*lacks))
+            notes.append(Note("chapter_incomplete", words, "export"))
+    return notes
