@@ -52,7 +52,7 @@ def apply(session: Session, filing: Filing, original: Original | None) -> None:
 
 
 def _revision(filing: Filing, stored: RevisionRow | None, now: float) -> RevisionRow:
-    sighting, listed = filing.sighting, filing.listed
+    sighting, listed, album = filing.sighting, filing.listed, filing.listed.album
     row = RevisionRow(
         article_id=filing.article_id,
         revision=filing.revision,
@@ -61,7 +61,9 @@ def _revision(filing: Filing, stored: RevisionRow | None, now: float) -> Revisio
         fetched_at=now,
         origin=sighting.origin,
         **{name: getattr(listed, name) for name in ("title", "account", "author", "published", "kind")},
-        **{f"album_{name}": getattr(listed.album, name, None) for name in ("id", "title", "url")},
+        album_id=album.id if album else None,
+        album_title=album.title if album else None,
+        album_url=album.url if album else None,
         search=searchable("\n".join(filter(None, (listed.title, listed.account, listed.author)))),
         snapshot=pack(filing.snapshot),
     )

@@ -36,8 +36,8 @@ def keep_original(session: Session, article_id: str, sighting: Sighting, origina
         select(HistoryRow.id, exists().where(col(OriginalRow.history_id) == HistoryRow.id))
         .filter_by(article_id=article_id, revision=sighting.revision, code=sighting.code)
         .order_by(col(HistoryRow.late), col(HistoryRow.id).desc())
-    ).first() or (None, True)
-    if not taken:
+    ).first() or (None, False)
+    if entry is not None and not taken:
         values = {name: getattr(original, name) for name in ("at", "url", "status", "sha256")}
         headers, body = json.dumps(original.headers), zlib.compress(original.body)
         session.add(OriginalRow(history_id=entry, **values, headers=headers, body=body))
