@@ -13,7 +13,8 @@ def write_html_book(book: Book, out: BinaryIO, check: Check) -> None:
     def link(url: str) -> str | None:
         return address(url) if (chapter := book.chapter_of(url)) is None else f"#{_id_of(chapter)}"
 
-    out.write(head(book.title, POLICY, {"author": book.author}, f"<style>\n{resource('book.css')}</style>\n").encode())
+    policy = f"{POLICY}; media-src 'self' file:"  # for a chapter's audio and video
+    out.write(head(book.title, policy, {"author": book.author}, f"<style>\n{resource('book.css')}</style>\n").encode())
     out.write(front_pages(book, lambda index: f"#{_id_of(index)}").encode())
     for index, edition in enumerate(book.chapters):
         out.write(f'<div class="chapter" id="{_id_of(index)}" data-article="{edition.article_id}">\n'.encode())
