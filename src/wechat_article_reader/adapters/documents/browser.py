@@ -17,7 +17,7 @@ from ...core.domain.text import one_line, shortened
 from .devtools import POLL_SECONDS, DevTools, DevToolsError
 
 MAX_SECONDS = 300
-_START_SECONDS = 30
+_START_SECONDS, _END_SECONDS = 30, 1
 _COMMANDS = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
 _WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
 _WINDOWS = (
@@ -65,8 +65,12 @@ class Browser:
     def close(self) -> None:
         if tools := self._tools:
             self._tools = None
-            tools.close()
-            _stop(tools.process)
+            tools.close()  # it then ends by itself, and removes its own temporary files
+            try:
+                with suppress(subprocess.TimeoutExpired):
+                    tools.process.wait(_END_SECONDS)
+            finally:
+                _stop(tools.process)
 
     def print(self, page: Path, pdf: Path, check: Check) -> None:
         deadline = time.monotonic() + MAX_SECONDS
@@ -154,7 +158,7 @@ def _is_whole(pdf: Path) -> bool:
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """The browser and the processes that it started. On Windows they end with it."""
+    """Kill the browser and the processes that it started. On Windows they end with it."""
     if sys.platform == "win32":
         process.kill()
     else:
