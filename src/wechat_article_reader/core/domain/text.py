@@ -28,6 +28,11 @@ def one_line(text: str) -> str:
     return " ".join(visible(" ".join(text.split())).split())
 
 
+def one_line_tex(tex: str) -> str:
+    """Return it without its comments: on one line, the `%` of `x % why⏎ + y` would hide the rest of the formula too."""
+    return one_line(re.sub(r"(?<!\\)%.*\n", "", tex) if "\n" in tex else tex)
+
+
 def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

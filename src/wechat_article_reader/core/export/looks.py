@@ -3,6 +3,8 @@
 from ..domain.document import Node
 from ..domain.results import Look
 from ..read.library import Content
+from ..wechat.body.walk import Walk
+from ..wechat.converter import walked
 
 
 def nodes_for(content: Content, look: Look) -> tuple[Node, ...]:
@@ -12,4 +14,11 @@ def nodes_for(content: Content, look: Look) -> tuple[Node, ...]:
 
 def counted_nodes_for(content: Content, look: Look) -> list[tuple[Node, int]]:
     """Return each node with how many of the plain document's it stands for: several, for a row of pictures."""
-    return [(node, 1) for node in content.document.nodes]
+    if look == "plain" or not content.snapshot.html:  # a post has no styles
+        return [(node, 1) for node in content.document.nodes]
+    # Imported late: plain reading needs no CSS parser.
+    from ..wechat.body.styled.boxes import Trace
+    from ..wechat.body.styled.overlay import styled_nodes
+
+    walked(content.snapshot, Walk(trace := Trace()))
+    return styled_nodes(content.document.nodes, trace)

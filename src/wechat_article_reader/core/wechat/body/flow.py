@@ -31,7 +31,9 @@ class _Open:
 
 
 class Flow:
-    def __init__(self) -> None:
+    def __init__(self, log: list[Piece] | None = None) -> None:
+        """`log` gets all the pieces and runs, in reading order."""
+        self._log = log
         self.pieces: list[Piece] = []
         """The line in progress. The walk appends to it directly, because it does so for every text node."""
         self.entries: list[Entry] = []
@@ -61,6 +63,8 @@ class Flow:
 
     def add_line(self, runs: list[Run]) -> None:
         self.add(Paragraph(tuple(runs)))
+        if self._log is not None:
+            self._log += runs
 
     def open(self, tag: str, attributes: Attributes) -> Callable[[], None] | None:
         """Start a container, and return what closes it. None where it is only a block."""
@@ -139,6 +143,8 @@ class Flow:
             self.pieces[:], self.has_underline = with_blanks(self.pieces), False
         line = make_line(self.pieces)
         typed = typed_line(self.pieces) if self.in_fixed_width or (self._listing and not line) else None
+        if self._log is not None:
+            self._log += self.pieces
         self.pieces.clear()
         self.in_fixed_width = False
         if line is None:

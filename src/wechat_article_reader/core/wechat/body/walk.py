@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborNode
 
 from ...domain.document import LABEL, MATH, Code, Formula, Rule, Run
-from ...domain.text import one_line
+from ...domain.text import one_line_tex
 from ..page.attributes import link_target
 from .code import CodeParts, language_of, numbered_code, tagged_code
 from .embeds import PLAYER_FURNITURE, UNKNOWN_CARD, Embed, embed_kind, embed_runs, program_mark
@@ -18,6 +19,9 @@ from .lines import Line
 from .pictures import LAZY_BACKGROUND, fits_in_line, picture_run, poster_run
 from .styles import NO_CONTENT, Attributes, Style
 
+if TYPE_CHECKING:
+    from .styled.boxes import Trace
+
 # A frame marks a heading only if it holds little else: a number, the words and a subtitle.
 MAX_FRAMED_ENTRIES = 3
 
@@ -25,13 +29,12 @@ _PLAIN_TAGS = frozenset("span p section strong em b i div font h1 h2 h3 h4 h5 h6
 _SPECIAL_CLASSES = PLAYER_FURNITURE | KATEX
 _SPECIAL_ATTRIBUTES = frozenset({*SOURCE_ATTRIBUTES, LAZY_BACKGROUND})
 _INNER_LINE_END = re.compile(r"(?<=\S)[ \t]*+\n(?=\s*+\S|\n*+\Z)")
-# On one line, the `%` of `x % why⏎ + y` would hide the rest of the formula too.
-_TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
 
 
 class Walk:
-    def __init__(self) -> None:
-        self.flow = Flow()
+    def __init__(self, trace: "Trace | None" = None) -> None:
+        self.trace = trace
+        self.flow = Flow(trace.pieces if trace else None)
         self.embeds: list[str] = []
         self.paid_preview = False
         self.missing = 0
@@ -41,10 +44,10 @@ class Walk:
 
     def read(self, root: LexborNode) -> None:
         """The root's own style is ignored: WeChat hides it until a script has run."""
-        flow, pieces = self.flow, self.flow.pieces
+        flow, pieces, trace = self.flow, self.flow.pieces, self.trace
         self._not_code.clear()
         stack: list[tuple[LexborNode, Style, Callable[[], None] | None]] = []
-        node, style = root.first_child, Style()
+        node, style = root.first_child, trace.enter(root, {}, Style(), None) if trace else Style()
         while True:
             if node is None:
                 if not stack:
@@ -74,7 +77,10 @@ class Walk:
                     self.paid_preview = True
                 may_have_gutter = inner.row or inner.listing or tag == "table" or (inner.column and not style.row)
                 ordinary = tag in _PLAIN_TAGS and not (inner.pictured or self._has_meaning(attributes))
-                if inner.gone or "hidden" in attributes:
+                hidden = inner.gone or "hidden" in attributes
+                if trace and not hidden:
+                    inner = trace.enter(node, attributes, inner, style)
+                if hidden:
                     pass
                 elif may_have_gutter and (last := self._add_numbered_code(node, inner, style)):
                     node = last
@@ -148,13 +154,13 @@ class Walk:
         if tex and own_line:
             self.flow.add(Formula(tex))
         elif tex:
-            self.flow.pieces.append(Run(one_line(_TEX_COMMENT.sub("", tex) if "\n" in tex else tex), MATH))
+            self.flow.pieces.append(self._traced(Run(one_line_tex(tex), MATH), node))
         elif is_drawn_formula(tag, attributes):
             self.missing += 1
             self.flow.pieces.append(Run(f"【公式：{part}】" if (part := legible_part(node)) else "【公式】", LABEL))
         elif tag in ("img", "image", "embed"):
             if style.shown:
-                self._add_image(attributes, style.link)
+                self._add_image(node, attributes, style.link)
         elif tag == "hr":
             self.flow.add(Rule())
         elif tag in ("pre", "code") and (parts := self._tagged_code(node, style, around)) is not None:
@@ -163,8 +169,8 @@ class Walk:
             self.add_embed(kind, attributes)
             return kind is UNKNOWN_CARD and tag != "iframe"  # its words may be inside it
         elif PLAYER_FURNITURE.isdisjoint(classes.split()) and not is_named_gutter(node, classes):
-            if style.pictured or LAZY_BACKGROUND in attributes:
-                self.add_picture(poster_run(node, attributes, style.link))
+            if (style.pictured or LAZY_BACKGROUND in attributes) and (run := poster_run(node, attributes, style.link)):
+                self.add_picture(self._traced(run, node))
             return True
         return False
 
@@ -192,12 +198,17 @@ class Walk:
             if isinstance(part, str):
                 self.flow.add(Code(part, language))
             else:
-                self._add_image(part.attributes, link)
+                self._add_image(part, part.attributes, link)
         self.flow.end_line()
 
-    def _add_image(self, attributes: Attributes, link: str | None) -> None:
+    def _add_image(self, node: LexborNode, attributes: Attributes, link: str | None) -> None:
         if run := picture_run(attributes, link):
-            self.add_picture(run, in_line=not run.image or fits_in_line(attributes))
+            self.add_picture(self._traced(run, node), in_line=not run.image or fits_in_line(attributes))
+
+    def _traced(self, run: Run, node: LexborNode) -> Run:
+        if self.trace:
+            self.trace.note(run, node)
+        return run
 
     def _typed_text(self, text: str, style: Style) -> None:
         """Text in type of a fixed width may be code, where every space and line end counts."""

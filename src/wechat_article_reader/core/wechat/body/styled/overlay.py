@@ -1,0 +1,151 @@
+"""Lay the styles of a traced body over its plain nodes, by finding each node's letters in the trace."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from ....domain.bare_addresses import addresses_in
+from ....domain.document import (
+    CODE,
+    COLUMN_PIXELS,
+    MATH,
+    Align,
+    Code,
+    Container,
+    Heading,
+    Node,
+    Run,
+    Text,
+    TextStyle,
+    is_picture,
+)
+from ....domain.text import visible
+from .boxes import Box, Trace
+from .layout import Frame, Layout
+from .paint import paints_of, text_styles
+from .rows import Placed, in_rows
+
+_NO_LETTERS = dict.fromkeys(map(ord, "\u200c\u200d\u3164\u2800"))  # a line is trimmed of these, as of spaces
+# A picture that lacks only a box's padding fills our column.
+_FULL_SHARE = 0.9
+# A heading in a box narrower than this stands where the box does, however it is aligned inside it.
+_LABEL_SHARE = 0.7
+# Words that are out of order are searched for from the start, which takes time.
+_MAX_SEARCHES = 100
+
+
+def styled_nodes(nodes: Sequence[Node], trace: Trace) -> list[tuple[Node, int]]:
+    """Return the nodes with their styles, each with how many of the given ones it stands for."""
+    return in_rows(_Overlay(trace).placed(nodes))
+
+
+class _Overlay:
+    def __init__(self, trace: Trace) -> None:
+        self._paints = paints_of(trace.boxes.values())
+        self._frames = Layout(trace.boxes, self._paints).frames
+        texts = [piece.text if isinstance(piece, Run) else visible(piece[0]) for piece in trace.pieces]
+        texts = list(map(_letters, texts))
+        self._text = "".join(texts)
+        self._boxes: list[Box | None] = []
+        """The box of each letter of the text."""
+        counts: Counter[Any] = Counter()
+        for text, box in zip(texts, map(trace.box_of, trace.pieces), strict=True):
+            self._boxes += [box] * len(text)
+            if box and not box.picture:
+                counts[self._paints[box]] += len(text)
+        styles = text_styles(counts)
+        self._styles: dict[Box | None, TextStyle | None] = {box: styles.get(paint) for box, paint in self._paints.items()}
+        self._at = self._searches = 0
+
+    def placed(self, nodes: Sequence[Node]) -> list[Placed]:
+        result: list[Placed] = []
+        for node in nodes:
+            frame = None
+            if isinstance(node, Text):
+                follows_picture = bool(result) and _is_captioned(result[-1].node)
+                node, frame = self._text_node(node, "left" if follows_picture else None)
+            elif isinstance(node, Container):
+                children: Any = tuple(child for child, _ in in_rows(self.placed(node.children), tables=False))
+                node = replace(node, children=children)
+            elif isinstance(node, Code) and self._text.startswith(letters := _letters(node.text), self._at):
+                self._at += len(letters)  # it was typed as lines of text
+            result.append(Placed(node, frame))
+        return result
+
+    def _text_node(self, node: Text, default: Align) -> tuple[Text, Frame | None]:
+        runs: list[Run] = []
+        seen: Counter[Box | None] = Counter()
+        for run in node.runs:
+            seen.update(boxes := self._find(_letters(run.text)))
+            runs += [self._picture(run, boxes[0])] if run.image else self._split(run, boxes)
+        del seen[None]
+        if not (main := max(seen, key=seen.__getitem__, default=None)):
+            return node, None
+        frame = self._frame_of(main)
+        sides: Counter[Align] = Counter()
+        for box, count in seen.items():
+            sides[self._paints[box].align if box else None] += count
+        align = sides.most_common(1)[0][0] or default
+        if is_picture(node):
+            share = runs[0].image and runs[0].image.share
+            align = None if share is None else "center" if share == 1 else frame.side
+        elif isinstance(node, Heading) and frame.width < _LABEL_SHARE * COLUMN_PIXELS:
+            align = None if frame.side == "left" else frame.side
+        return replace(node, runs=tuple(runs), align=align), frame
+
+    def _find(self, letters: str) -> Sequence[Box | None]:
+        """Return the box of each of these letters, which are the next in the text unless some were left out."""
+        start = self._text.find(letters, self._at) if self._searches < _MAX_SEARCHES else -1
+        if start < 0 and self._searches < _MAX_SEARCHES:
+            self._searches += 1
+            start = self._text.find(letters)
+        if start < 0:
+            return [None] * len(letters)
+        self._at = start + len(letters)
+        return self._boxes[start : self._at]
+
+    def _frame_of(self, box: Box) -> Frame:
+        passed = []
+        while box not in self._frames and box.parent:
+            passed.append(box)
+            box = box.parent
+        self._frames |= dict.fromkeys(passed, self._frames[box])
+        return self._frames[box]
+
+    def _picture(self, run: Run, box: Box | None) -> Run:
+        if not (box and box.picture and run.image):
+            return run
+        share = self._frame_of(box).width / COLUMN_PIXELS
+        if share < _FULL_SHARE:
+            return run._replace(image=run.image._replace(share=round(share, 4)))
+        # With no stated width it may well be smaller than the room that it has.
+        known = run.image.width or box.length("width", 1) or box.node.tag != "img"
+        return run._replace(image=run.image._replace(share=1.0 if known else None))
+
+    def _split(self, run: Run, boxes: Sequence[Box | None]) -> Iterator[Run]:
+        """Yield the run in parts of one style. Code, formulas, links and addresses keep our own look."""
+        styles = list(map(self._styles.get, boxes))
+        if run.marks & (CODE | MATH) or not any(styles):
+            yield run
+            return
+        if run.link:
+            styles = [style._replace(underline=False) if style and style.highlight else None for style in styles]
+        remaining, by_char = iter(styles), []
+        for char in run.text:  # a space is as the letter before it
+            by_char.append(next(remaining) if _letters(char) else by_char[-1] if by_char else styles[0])
+        for start, address in addresses_in(run.text):
+            by_char[start : start + len(address)] = [None] * len(address)
+        at = 0
+        for style, group in groupby(by_char):
+            start, at = at, at + len(list(group))
+            yield run._replace(text=run.text[start:at], style=style)
+
+
+def _letters(text: str) -> str:
+    return "".join(text.split()).translate(_NO_LETTERS)
+
+
+def _is_captioned(node: Node) -> bool:
+    return isinstance(node, Text) and is_picture(node) and any(run.image and run.image.caption for run in node.runs)

@@ -1,0 +1,89 @@
+"""Put pictures that stood side by side into a row: one paragraph or, if each has words with it, a layout table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ....domain.document import COLUMN_PIXELS, Cell, Node, Paragraph, Row, Run, Table, is_picture, runs_in
+from .boxes import Box
+from .layout import Frame
+
+# Pictures that add up to more than this lie over each other, or slide sideways.
+_MAX_ROW_SHARE = 1.04
+# A column with less than this has no room for words.
+_MIN_WORDS_SHARE = 0.12
+
+
+class Placed(NamedTuple):
+    node: Node
+    frame: Frame | None
+
+
+class _Column(NamedTuple):
+    nodes: list[tuple[Node, int]]
+    left: float
+    share: float
+    """0 if it cannot be part of a row."""
+
+
+def in_rows(placed: Sequence[Placed], depth: int = 0, *, tables: bool = True) -> list[tuple[Node, int]]:
+    """Return the nodes, each with how many of the given ones it stands for. `depth` counts the rows around them."""
+
+    def position(each: Placed, part: int) -> Box | None:
+        return each.frame.columns[depth][part] if each.frame and depth < len(each.frame.columns) else None
+
+    result: list[tuple[Node, int]] = []
+    for row, members in groupby(placed, lambda each: position(each, 0)):
+        if row is None:
+            result += [(each.node, 1) for each in members]
+            continue
+        groups = [list(group) for _, group in groupby(members, lambda each: position(each, 1))]
+        for line in _lines([_column(group, depth + 1, tables=tables) for group in groups]):
+            result += [_row(line)] if len(line) > 1 else line[0].nodes
+    return result
+
+
+def _column(placed: Sequence[Placed], depth: int, *, tables: bool) -> _Column:
+    nodes = in_rows(placed, depth, tables=tables)
+    frames = [each.frame for each in placed if each.frame]
+    left = min(frame.left for frame in frames)
+    share = (max(frame.left + frame.width for frame in frames) - left) / COLUMN_PIXELS
+    pictures = [node for node, _ in nodes if is_picture(node)]
+    if not pictures or not all(run.image and run.image.share for run in runs_in(pictures)):
+        return _Column(nodes, left, 0)
+    with_words = tables and share >= _MIN_WORDS_SHARE and all(isinstance(node, Paragraph) for node, _ in nodes)
+    return _Column(nodes, left, share if len(nodes) == 1 or with_words else 0)
+
+
+def _lines(columns: Sequence[_Column]) -> Iterator[list[_Column]]:
+    """Yield the columns in groups that fit beside each other."""
+    line: list[_Column] = []
+    used = 0.0
+    for column in columns:
+        if line and not (column.share and line[-1].share and used + column.share <= _MAX_ROW_SHARE):
+            yield line
+            line, used = [], 0
+        line.append(column)
+        used += column.share
+    yield line
+
+
+def _row(columns: Sequence[_Column]) -> tuple[Node, int]:
+    count = sum(count for column in columns for _, count in column.nodes)
+    total = sum(column.share for column in columns)
+    scale = 1 / max(total, 1)
+    if all(len(column.nodes) == 1 for column in columns):
+        runs = (_scaled(run, scale) for run in runs_in(column.nodes[0][0] for column in columns))
+        right = columns[-1].left + columns[-1].share * COLUMN_PIXELS
+        return Paragraph(tuple(runs), Frame(columns[0].left, right - columns[0].left, ()).side), count
+    cells = (Cell(tuple(_in_cell(node) for node, _ in column.nodes), share=column.share * scale) for column in columns)
+    return Table((Row(tuple(cells)),), simple=False, layout=True), count
+
+
+def _scaled(run: Run, scale: float) -> Run:
+    return run._replace(image=run.image._replace(share=(run.image.share or 0) * scale)) if run.image else run
+
+
+def _in_cell(node: Node) -> Node:
+    """A picture's side of the column says nothing of its place in a cell."""
+    return Paragraph(node.runs, "center") if isinstance(node, Paragraph) and is_picture(node) else node
