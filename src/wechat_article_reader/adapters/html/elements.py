@@ -88,7 +88,7 @@ class Markup:
         match node:
             case model.Paragraph():
                 kind = "picture captioned" if has_caption(node) else "picture" if is_picture(node) else ""
-                kind += " row" if kind and len(node.runs) > 1 else ""
+                kind += " picture-row" if kind and len(node.runs) > 1 else ""
                 attributes = {"class": kind or "caption" * is_caption} | self._align(node)
                 yield from _element("p", self.lines(node.runs), attributes)
             case model.Heading():
@@ -131,9 +131,9 @@ class Markup:
 
     def _columns(self, cells: Sequence[model.Cell]) -> Iterator[str]:
         shares = [cell.share or 1 / len(cells) for cell in cells]
-        yield f'<div class="columns" {self.style_attribute}="width:{_percent(sum(shares))}">'
+        yield f'<div class="side-by-side" {self.style_attribute}="width:{_percent(sum(shares))}">'
         for cell, share in zip(cells, shares, strict=True):
-            attributes = {"class": "column", self.style_attribute: f"width:{_percent(share / sum(shares))}"}
+            attributes = {self.style_attribute: f"width:{_percent(share / sum(shares))}"}
             yield from _element("div", replace(self, room=share).blocks(cell.children), attributes)
         yield "</div>\n"
 

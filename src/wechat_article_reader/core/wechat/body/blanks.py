@@ -11,7 +11,10 @@ _BLANK = "＿＿"
 
 
 def with_blanks(pieces: Sequence[Piece]) -> list[Piece]:
-    """`一年有<u>&nbsp;&nbsp;</u>季` gives `一年有＿＿季`. Spaces that pad underlined words, or fill a line, are no blank."""
+    """`一年有<u>&nbsp;&nbsp;</u>季` gives `一年有＿＿季`.
+
+    Spaces that pad underlined words, or that fill a line, are no blank.
+    """
     if not any(piece[0].strip() for piece in pieces):
         return list(pieces)
     result: list[Piece] = []

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ...domain.document import IMAGE_SLOT, Code, Item, List, Node, Paragraph, Quote, Run
+from ...domain.document import IMAGE_SLOT, LABEL, Code, Item, List, Node, Paragraph, Quote, Run
 from .blanks import with_blanks
 from .lines import Entry, Line, Piece, make_line, to_nodes
 from .link_budget import LinkBudget
 from .list_markers import drop_typed_markers, hides_markers
 from .listings import Listing, typed_line
+from .pictures import LOST_PICTURE
 from .styles import Attributes, Style
 from .tables import DraftCell, table_entries
 
@@ -157,7 +158,7 @@ class Flow:
         elif self._listing:
             self._end_listing()
         line.joined, line.runs = self._after_break, self.links.spend(line.runs)
-        self.entries += _set_apart(line) if IMAGE_SLOT in line.text else [line]
+        self.entries += _set_apart(line) if IMAGE_SLOT in line.text or LOST_PICTURE in line.text else [line]
         return True
 
     def _end_listing(self) -> None:
@@ -166,12 +167,16 @@ class Flow:
         self._listing = None
 
 
+def _is_picture(run: Run) -> bool:
+    return run.image is not None or (run.marks == LABEL and run.text.startswith(LOST_PICTURE))
+
+
 def _set_apart(line: Line) -> list[Entry]:
     """A small picture stays in its sentence only with words on both sides."""
     runs = line.runs
-    words = [index for index, run in enumerate(runs) if not run.image and run.text.strip()]
+    words = [index for index, run in enumerate(runs) if not _is_picture(run) and run.text.strip()]
     first, end = (words[0], words[-1] + 1) if words else (0, 0)
-    before, after = ([Paragraph((run,)) for run in edge if run.image] for edge in (runs[:first], runs[end:]))
+    before, after = ([Paragraph((run,)) for run in edge if _is_picture(run)] for edge in (runs[:first], runs[end:]))
     if not (kept := runs[first:end]):
         return [*after]
     kept[0] = kept[0]._replace(text=kept[0].text.lstrip())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ...domain.document import BOLD, CODE, SUPERSCRIPT, Item, List, Node, Paragraph, Run, is_picture
+from ...domain.document import BOLD, CODE, LABEL, SUPERSCRIPT, Item, List, Node, Paragraph, Run, is_picture
 from ...domain.text import HAN, is_clean, visible
 from .styles import Style
 
@@ -131,11 +131,11 @@ def _collapse(groups: list[Run]) -> list[Run]:
 
 
 def _is_bold(runs: list[Run]) -> bool:
-    """All its words are. A number, a bullet or code beside them need not be."""
+    """All its words are. A number, a bullet, code or a label of ours beside them need not be."""
     bold = False
     for run in runs:
         if run.marks & BOLD:
             bold = True
-        elif not run.marks & CODE and any(map(str.isalpha, run.text)):
+        elif not run.marks & (CODE | LABEL) and any(map(str.isalpha, run.text)):
             return False
     return bold

@@ -21,6 +21,7 @@ MAX_INLINE_WIDTH = 300
 _MAX_SEARCHED_NODES = 100
 # A `data:` address this short is a clear pixel that holds a place.
 _MAX_SPACER_CHARS = 1_000
+LOST_PICTURE = "【图片】"
 LAZY_BACKGROUND = "data-lazy-bgimg"
 """Where WeChat's script keeps a background's address, while the style holds a picture of one pixel."""
 
@@ -45,7 +46,7 @@ def picture_run(attributes: Attributes, link: str | None) -> Run | None:
         return Run(alt if alt not in ("", "图片") else _emoji_text(url), link=link)
     alt = "" if _GENERIC_ALT.fullmatch(alt) else alt
     if url is None or len(url) > MAX_ADDRESS_CHARS:
-        return Run(f"【图片】{alt}", LABEL, link) if url or _stood_here(sources, attributes) else None
+        return Run(LOST_PICTURE + alt, LABEL, link) if url or _stood_here(sources, attributes) else None
     width = pixels(attributes.get("data-w"))
     ratio = re.fullmatch(r"[0-9]{1,3}(?:\.[0-9]+)?", attributes.get("data-ratio") or "")
     height = round(width * float(ratio[0])) if width and ratio else None

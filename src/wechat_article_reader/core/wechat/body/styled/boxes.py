@@ -79,5 +79,9 @@ class Trace:
 
 
 def _css_of(tag: str, attributes: Attributes) -> str:
-    stated = (f"{css}:{attributes[name]};" for name, (css, tags) in _ATTRIBUTE_CSS.items() if tag in tags and attributes.get(name))
+    stated = (
+        f"{css}:{attributes[name]};"
+        for name, (css, tags) in _ATTRIBUTE_CSS.items()
+        if tag in tags and attributes.get(name)
+    )
     return _TAG_CSS.get(tag, "") + "".join(stated) + (attributes.get("style") or "")

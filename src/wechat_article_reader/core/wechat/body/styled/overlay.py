@@ -56,7 +56,9 @@ class _Overlay:
             if box and not box.picture:
                 counts[self._paints[box]] += len(text)
         styles = text_styles(counts)
-        self._styles: dict[Box | None, TextStyle | None] = {box: styles.get(paint) for box, paint in self._paints.items()}
+        self._styles: dict[Box | None, TextStyle | None] = {
+            box: styles.get(paint) for box, paint in self._paints.items()
+        }
         self._at = self._searches = 0
 
     def placed(self, nodes: Sequence[Node]) -> list[Placed]:
