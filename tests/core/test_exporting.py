@@ -1,14 +1,17 @@
 import io
+import re
 import shutil
 import zipfile
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.support.pages import LINK, PROSE, article, img
+from tests.support.pages import DELETED, LINK, PROSE, article, image_url, img, picture
 from tests.support.rendering import split
 from tests.support.running import ROOT, refused
+from tests.support.stand_in import reply
 from wechat_article_reader import open_reader, to_markdown
 
 
@@ -114,3 +117,58 @@ def test_a_zip_of_articles_with_one_title_holds_each_once(reader):
     ids = [reader.import_page(article(mid=mid)).article_id for mid in (1, 2)]
     archive = zipfile.ZipFile(io.BytesIO(reader.download_many([*ids, ids[0]]).data))
     assert [split(archive.read(name).decode())[0]["article_id"] for name in archive.namelist()] == ids
+
+
+def assert_in_order(text, parts):
+    assert re.search(".*".join(map(re.escape, parts)), text, re.DOTALL)
+
+
+def closing(download):
+    return "".join(each.text() for each in LexborHTMLParser(download.data).css(".closing"))
+
+
+def test_a_document_ends_only_with_what_it_lacks_and_says_it_in_words(reader, wechat):
+    wechat.serve(image_url("a"), picture())
+    wechat.serve(image_url("b"), reply(status=429))
+    whole = reader.import_page(article(img("a") + "<p>推荐阅读</p><p>别的文章</p>")).article_id
+    assert reader.article(whole).content_notes
+    assert closing(reader.download(whole, format="html", embed_images=True)) == ""
+    lacking = reader.import_page(article(PROSE + img("b") + "<mpvoice name=讲座></mpvoice>", mid=2)).article_id
+    download = reader.download(lacking, format="html", embed_images=True)
+    assert all(words in closing(download) for words in ("1 image was not saved", "audio (1)"))
+    assert "【图片未下载：WeChat asked for a pause】" in download.data.decode()
+
+
+def test_a_picture_that_is_left_out_of_a_document_leaves_no_line_of_alt_text(reader):
+    name = reader.import_page(article(f"<p>{PROSE}</p><p>{img('a', 'alt=setapp')}</p>")).article_id
+    for look in ("plain", "styled"):
+        page = LexborHTMLParser(reader.download(name, format="html", look=look).data)
+        assert [each.text() for each in page.css("article > p:not(.byline)")] == [PROSE]
+
+
+def test_a_picture_known_only_from_a_saved_page_is_in_the_file_that_counts_it(reader):
+    inline = f'<img src="data:image/png;base64,{b64encode(picture()).decode()}">'
+    name = reader.import_page(article(PROSE + inline)).article_id
+    page, book = reader.download(name, format="html", embed_images=True), reader.download(name, format="epub")
+    assert (page.images_saved, len(LexborHTMLParser(page.data).css("img"))) == (1, 1)
+    archive = zipfile.ZipFile(io.BytesIO(book.data))
+    chapters = [archive.read(each) for each in archive.namelist() if each.endswith(".xhtml")]
+    assert (book.images_saved, [each.count(b"<img") for each in chapters if PROSE.encode() in each]) == (1, [1])
+
+
+def test_an_earlier_revision_and_a_document_of_a_gone_article_say_so(reader, wechat):
+    wechat.serve(LINK, article("初稿"), article("二稿"), DELETED)
+    first, second = (reader.ingest(LINK, refresh=True) for _ in range(2))
+
+    def text(**options):
+        return reader.download(first.article_id, **options).data.decode()
+
+    assert "Revision" not in text() + text(format="html")
+    for earlier in (text(revision=first.revision), text(revision=first.revision, format="html", look="original")):
+        said = ("an earlier revision", f"Revision {first.revision}, first seen at {first.fetched_at[:4]}", LINK, "初稿")
+        assert_in_order(earlier.partition("</head>")[2] or earlier.partition("\n# ")[2], said)
+    markdown = text()
+    with refused("article_deleted"):
+        reader.ingest(LINK, refresh=True)
+    assert_in_order(text(format="html").partition("</head>")[2], ("has deleted", second.revision, LINK, "二稿"))
+    assert text() == markdown

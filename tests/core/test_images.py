@@ -83,6 +83,15 @@ def test_a_retry_is_advised_only_where_it_can_help(reader, wechat):
     assert advised == [False, False, True]
 
 
+def test_a_result_gives_each_cause_with_its_wait_and_progress_counts_only_what_arrived(reader, wechat):
+    name = cached(reader, wechat, a=picture(), b=reply(status=404), c=reply(status=429, delay=0.3))
+    told = []
+    export = reader.export(name, "x.md", progress=lambda *step: told.append(step), **BOTH)
+    causes = {(each.code, each.count, each.retryable, each.retry_after) for each in export.image_failures}
+    assert causes == {("image_failed", 1, False, None), ("rate_limited", 1, True, 60)}
+    assert max(done for done, _, words in told if words.startswith("Downloading")) <= 1
+
+
 def test_after_a_429_the_other_pictures_are_not_asked_for(reader, wechat):
     name = cached(reader, wechat, **{f"p{n}": reply(status=429) for n in range(30)})
     assert reader.export(name, "x.md", **BOTH).images_failed == 30

@@ -64,9 +64,9 @@ def _written(
                 yield _tag(piece.tag, dict(piece.attributes) | link | style(piece)) + "\n" * (piece.tag == "pre")
             case End():
                 yield f"</{piece.tag}>"
-            case Picture():
+            case Picture(start, image):
                 markup.check()
-                yield _tag("img", shown(piece.image) | style(piece.start) | {"alt": piece.image.alt})
+                yield _tag("img", shown(image) | dict(start.attributes) | style(start) | {"alt": image.alt})
             case Words() if piece.runs:
                 yield from ('<span class="ours">', *markup.lines(piece.runs), "</span>")
             case Blocks():

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
 
 from ..domain.document import LABEL, Image, Run
 from ..domain.edition import Edition, ImageFile
@@ -134,16 +133,6 @@ def failure_notes(failures: Sequence[ReaderError]) -> list[Note]:
     causes = (message for message, _ in Counter(failure.message for failure in failures).most_common(3))
     advice = tr("Export again to retry.") if any(failure.retryable for failure in failures) else ""
     return [Note("images_failed", chain(_not_saved(len(failures)), *causes, advice), "export")]
-
-
-def chapter_notes(failed: Sequence[ImageFailure]) -> list[Note]:
-    """Return a note for each chapter of a book that has failed pictures."""
-    notes = []
-    for (_, title), group in groupby(failed, lambda each: (each.article_id, each.title)):
-        causes = list(group)
-        said = chain(_not_saved(sum(each.count for each in causes)), *(each.message for each in causes[:3]))
-        notes.append(Note("images_failed", chain(title, said, separator=": "), "export"))
-    return notes
 
 
 def _not_saved(count: int) -> str:

@@ -1,9 +1,9 @@
 """Put an export together. Every format, and `to_markdown`, is written from the Edition that is made here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import BinaryIO
 
-from ..domain.document import IMAGE_SLOT, Image, Node, Run
+from ..domain.document import IMAGE_SLOT, Image, Node, Player, Run
 from ..domain.edition import Edition
 from ..domain.file_format import Check
 from ..domain.image_address import SAVED
@@ -13,6 +13,7 @@ from ..domain.results import Look, Note, Summary
 from ..domain.transform import with_runs
 from ..images.shown import layout_of
 from ..ingest.arrival import open_saved, read_arrival
+from ..media.cards import with_players
 from ..projection.export_text import (
     UNTITLED,
     byline_of,
@@ -23,11 +24,12 @@ from ..projection.export_text import (
     summary_quote,
 )
 from ..projection.inline import lines_of, remote
-from ..projection.notes import LACKS, images_note, missing_note, still_note
+from ..projection.notes import images_note, lacks_of, missing_note, still_note
 from ..read.library import Opened
 from .layout_headings import with_headings
 from .looks import nodes_for
 
+Nodes = tuple[Node, ...]
 ShowPicture = Callable[[Run, Image], Sequence[Run]]
 """Gives what stands in the export for the run of one picture."""
 
@@ -35,12 +37,12 @@ ShowPicture = Callable[[Run, Image], Sequence[Run]]
 def to_markdown(page: bytes) -> str:
     """Convert one saved page (HTML or MHTML) to the text of a Markdown export with images."""
     saved = open_saved(page)
-    arrival = read_arrival(saved.html, [saved.address])
+    arrival = read_arrival(saved.html, [saved.address], saved_at=saved.saved_at)
     record = Record(arrival.article_id, arrival.link.url if arrival.link else None, arrival.label)
     images = arrival.content.images
     uncarried = sum(image.url.startswith(SAVED) for image in images)
     notes = images_note(len(images), shown=True, scope="export")
-    return markdown_text(assemble(Opened(record, arrival.content), None, notes=notes, uncarried=uncarried))
+    return markdown_text(assemble(Opened(record, arrival.content), _as_it_is, notes=notes, uncarried=uncarried))
 
 
 def write_markdown(edition: Edition, out: BinaryIO, check: Check) -> None:
@@ -49,7 +51,7 @@ def write_markdown(edition: Edition, out: BinaryIO, check: Check) -> None:
 
 def assemble(
     opened: Opened,
-    show: ShowPicture | None,
+    show: ShowPicture,
     look: Look = "plain",
     summary: Summary | None = None,
     *,
@@ -57,21 +59,26 @@ def assemble(
     notices: Sequence[Note] = (),
     lacks: Sequence[str] = (),
     uncarried: int = 0,
+    players: Mapping[str, Player] = {},
 ) -> Edition:
-    """Return the article in a look, with its pictures as `show` gives them or, without it, as they are.
+    """Return the article in a look, with its pictures as `show` gives them, and `players` under their cards.
 
     `notes` are for programs, `notices` open the file, and `lacks` join the sentences that close it.
     `uncarried` counts the pictures that came only as bytes with a saved page, and for which it has no file.
     """
+
+    def settle(nodes: Nodes) -> Nodes:
+        untouched = show is _as_it_is or not (layout or content.images)
+        return with_players(nodes if untouched else _with_pictures(nodes, show), players)
+
     content, record = opened.content, opened.record
     layout, body = layout_of(content, look), nodes_for(content, look)
-    missing = (layout or content.document).missing
-    all_notes = [*content.notes, *notes]
-    if layout or not missing:
-        all_notes = [note for note in all_notes if note.code != "content_missing"]
-        all_notes += missing_note(missing + uncarried)
-    all_notes += [*still_note(bool(layout and layout.interactive)), *outdated_notes(summary), *notices]
-    lacks = (*lacks, *(note.message for note in all_notes if note.code in LACKS))
+    missing = missing_note((layout or content.document).missing + uncarried)
+    still = still_note(bool(layout and layout.interactive))
+    played = [player.kind for player in players.values()]
+    lacks = (*lacks, *lacks_of(content.document, played), *(note.message for note in missing + still))
+    all_notes = [*content.notes, *notes, *([] if content.document.missing else missing), *still]
+    all_notes += [*outdated_notes(summary), *notices]
     pieces = with_headings(layout.pieces, content.projection) if layout else []
     opening = [notice_quote(notices, record)] if notices else []
     return Edition(
@@ -83,13 +90,18 @@ def assemble(
         title=content.metadata.title or UNTITLED,
         byline=byline_of(content.metadata),
         summary=(*opening, summary_quote(summary)) if summary else tuple(opening),
-        body=_with_pictures(body, show) if show and content.images else body,
+        body=settle(body),
         closing=footer(record.url, content.metadata.read_more_url, lacks),
         files={},
         look=look,
-        layout=tuple(_piece(each, show) if show else each for each in pieces) if layout else None,
+        layout=tuple(_settled(pieces, show, settle)) if layout else None,
         lacks=lacks,
     )
+
+
+def _as_it_is(run: Run, image: Image) -> Sequence[Run]:
+    """Only for Markdown, which itself knows what to write for a picture that has no address."""
+    return [run]
 
 
 def linked(run: Run, image: Image) -> Sequence[Run]:
@@ -106,7 +118,7 @@ def left_out(run: Run, image: Image) -> Sequence[Run]:
     return described(run if run.link else run._replace(image=image._replace(alt="")), image)
 
 
-def _with_pictures(nodes: Sequence[Node], show: ShowPicture) -> tuple[Node, ...]:
+def _with_pictures(nodes: Nodes, show: ShowPicture) -> Nodes:
     def settled(runs: Sequence[Run]) -> Iterator[Run]:
         shown = [each for run in runs for each in (show(run, run.image) if run.image else [run])]
         # A line that held only a picture which is left out goes with it.
@@ -116,8 +128,8 @@ def _with_pictures(nodes: Sequence[Node], show: ShowPicture) -> tuple[Node, ...]
     return with_runs(nodes, settled)
 
 
-def _piece(piece: Piece, show: ShowPicture) -> Piece:
-    """Return a piece of the layout with its pictures settled. One that has failed is marked instead of shown."""
+def _settled(pieces: Sequence[Piece], show: ShowPicture, settle: Callable[[Nodes], Nodes]) -> Iterator[Piece]:
+    """Yield a layout with its pictures as `show` gives them, and the nodes of its cards as `settle` does."""
 
     def background(each: Background) -> Background | str:
         shown = show(Run(IMAGE_SLOT, image=each.image), each.image)
@@ -126,15 +138,17 @@ def _piece(piece: Piece, show: ShowPicture) -> Piece:
     def styled(start: Start) -> Start:
         return start._replace(css=tuple(each if isinstance(each, str) else background(each) for each in start.css))
 
-    match piece:
-        case Start():
-            return styled(piece)
-        case Picture():
-            runs = show(Run(IMAGE_SLOT, 0, piece.link, piece.image), piece.image)
-            if len(runs) == 1 and runs[0].image:
-                return piece._replace(start=styled(piece.start), image=runs[0].image)
-            # Inside a link there can be no other.
-            return piece.words or Words(tuple(run._replace(link=None) if piece.link else run for run in runs))
-        case Blocks():
-            return Blocks(_with_pictures(piece.nodes, show))
-    return piece
+    for piece in pieces:
+        match piece:
+            case Start():
+                yield styled(piece)
+            case Picture(start, image, link, words):
+                runs = show(Run(IMAGE_SLOT, 0, link, image), image)
+                shown = [Picture(styled(start), run.image) for run in runs if run.image]
+                # Inside a link there can be no other.
+                marks = tuple(run._replace(link=None) if link else run for run in runs if not run.image)
+                yield from [words] if words and not shown else [*shown, Words(marks)]
+            case Blocks(nodes):
+                yield Blocks(settle(nodes))
+            case _:
+                yield piece

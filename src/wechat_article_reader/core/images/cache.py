@@ -98,18 +98,6 @@ class ImageCache:
                 stopped.set()
         return _within_limits(distinct, outcomes)
 
-    def drawable(self, outcomes: Outcomes, check: Callable[[], None]) -> Outcomes:
-        """For a file that holds only pixels: an SVG, which is cached without being drawn, fails if it cannot be."""
-        result = dict(outcomes)
-        for url, outcome in outcomes.items():
-            if isinstance(outcome, ImageInfo) and outcome.media_type == svg.MEDIA_TYPE:
-                check()
-                try:
-                    self._pixels.require_drawable(self.data(url))
-                except (ImageFailed, TooLarge) as error:
-                    result[url] = error
-        return result
-
 
 def _report(outcomes: Outcomes, total: int, progress: Progress) -> None:
     """Count only the pictures that have arrived, so that a host which hangs does not seem to deliver."""

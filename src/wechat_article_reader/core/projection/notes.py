@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import accumulate
 
@@ -23,8 +24,6 @@ _GONE = {
     "article_blocked": tr("WeChat has blocked this article."),
     "account_migrated": tr("The account has moved, and this article is no longer at its address."),
 }
-LACKS = frozenset({"embedded_media", "content_missing", "paid_preview", "shown_still"})
-"""The codes of the notes that name something which a copy of the article does not have."""
 
 
 def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[Note]:
@@ -38,6 +37,12 @@ def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[N
         *_note("recommendations_suspected", _recommendations(document)),
         *_note("metadata_missing", _unstated(snapshot)),
     ]
+
+
+def lacks_of(document: Document, played: Sequence[str]) -> list[str]:
+    """Return what any copy of the article lacks. `played` has the kind of each embedded item that this one plays."""
+    unplayed = tuple((Counter(document.embeds) - Counter(played)).elements())
+    return [message for message in (_embedded(unplayed), _preview(document)) if message]
 
 
 def missing_note(count: int) -> list[Note]:

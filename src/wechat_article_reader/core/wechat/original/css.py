@@ -38,15 +38,14 @@ _WORDS = frozenset({"ident", "whitespace", "hash", "string"})
 _MAX_NESTING = 8
 # No real page is this many pixels tall, and printing one that claimed to be would not end.
 _MAX_NUMBER = 200_000
-# WeChat's `max-width: 100% !important` gives way only to these, which a row of slides needs.
-_MAY_BE_IMPORTANT = ("width", "max-width")
 _LIGHT = 0.7
 
 
 class Css(NamedTuple):
     parts: tuple[str | Background, ...]
     hidden: bool
-    scrolls: bool
+    classes: tuple[str, ...]
+    """`scrolls`, and `wider` for what sets WeChat's `max-width: 100% !important` aside, as a row of slides does."""
     light_text: bool | None
     """None if it sets no colour."""
     dark_ground: bool
@@ -61,21 +60,25 @@ def safe_css(style: str, id_prefix: str, lazy_background: str = "") -> Css:
     found = [each for each in tinycss2.parse_blocks_contents(style, True, True) if each.type == "declaration"]
     parts: list[str | Background] = []
     values: dict[str, str] = {}
-    for each in sorted(found, key=lambda each: each.important):  # so they still win once the mark is gone
+    for each in sorted(found, key=lambda each: each.important):  # they still win, but not over our own rules
         name = each.name if each.name.startswith("--") else each.lower_name
         value = _value(name, each.value, id_prefix, lazy_background) if _PROPERTY.fullmatch(name) else None
         words = "".join(part for part in value or () if isinstance(part, str)).strip().lower()
         if value and (name != "position" or words in ("static", "relative", "absolute")):
             values[name] = words
-            parts += [f"{name}:", *value, "!important;" if each.important and name in _MAY_BE_IMPORTANT else ";"]
+            parts += [f"{name}:", *value, ";"]
     if values.get("opacity") == "0" and any(each.lower_name.startswith("animation") for each in found):
         parts.append("opacity:1;")  # it would have faded in
     if lazy_background and not any(isinstance(part, Background) for part in parts):
         parts += ["background-image:", _background(lazy_background), ";"]
+    scrolls = any(name.startswith("overflow") and value in ("auto", "scroll") for name, value in values.items())
+    wider = (
+        any(each.important and each.lower_name == "max-width" for each in found) and values.get("max-width") != "100%"
+    )
     return Css(
         _joined(parts),
         hidden=values.get("display") == "none",
-        scrolls=any(name.startswith("overflow") and value in ("auto", "scroll") for name, value in values.items()),
+        classes=("scrolls",) * scrolls + ("wider",) * wider,
         light_text=_is_light(values.get("color")),
         dark_ground=_is_light(values.get("background-color") or values.get("background")) is False,
     )

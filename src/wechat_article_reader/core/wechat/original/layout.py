@@ -8,10 +8,10 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...domain.document import LABEL, Image, Paragraph, Run, runs_in
-from ...domain.image_address import image_address
 from ...domain.layout import VOID, Background, Blocks, End, Layout, Picture, Piece, Start, Words
 from ...domain.snapshot import Snapshot
 from ...domain.text import visible
+from ...domain.transform import with_runs
 from ..body.embeds import PLAYER_FURNITURE, embed_kind
 from ..body.formulas import formula_source
 from ..body.gutters import is_named_gutter
@@ -100,8 +100,7 @@ class _Copy:
         target = attributes.get("href") or attributes.get("xlink:href") or ""
         if tag == "use" and target in self._paths:
             kept["href"] = f"#{self._id_prefix}{target[1:]}"
-        if css.scrolls or "code-snippet__fix" in classes:
-            kept["class"] = "snippet" if "code-snippet__fix" in classes else "scrolls"
+        kept["class"] = " ".join(css.classes + ("snippet",) * ("code-snippet__fix" in classes))
         link = link_target(target) if tag == "a" else None
         tag = "span" if tag == "a" and not drawn and "href" not in attributes else tag
         index = len(self.pieces)
@@ -136,7 +135,7 @@ class _Copy:
             return False
         converted = read_body(replace(self._bare, html=node.html or ""))
         self.missing += converted.missing
-        match converted.nodes:
+        match with_runs(converted.nodes, lambda runs: map(self._without_foreign_picture, runs)):
             case [Paragraph(runs)] if is_formula and tag not in BLOCK_TAGS and not any(run.image for run in runs):
                 self.pieces.append(Words(runs))
             case nodes:
@@ -146,20 +145,24 @@ class _Copy:
                 self.pieces.append(Blocks(tuple(nodes)))
         return True
 
+    def _without_foreign_picture(self, run: Run) -> Run:
+        """Return a link in place of a picture on another site, which is not to learn that the article is read."""
+        if not run.image or picture_address(run.image.url):
+            return run
+        self.missing += 1
+        return Run(f"【图片】{run.image.alt}", LABEL, run.image.url)
+
     def _add_picture(self, attributes: Attributes, css: Css, around: _Context) -> None:
         if not (run := picture_run(attributes, None)):
             return
-        start = Start("img", css=_WHOLE_BOX if around.in_drawing else css.parts)
-        emoji = image_address(attributes.get("data-src") or attributes.get("src") or "") if not run.marks else None
-        image = run.image or (Image(emoji, run.text) if emoji else None)
-        piece: Piece
-        if image and picture_address(image.url):
-            piece = Picture(start, image, around.link, "" if run.image else run.text)
-        elif run.image:  # on another site, which is not to learn that the article is being read
-            piece = Words((Run(f"【图片】{run.image.alt}", LABEL, None if around.link else run.image.url),))
-        else:
-            piece = Words((run,))
-        self.missing += isinstance(piece, Words) and piece.runs[0].marks == LABEL
+        self.missing += run.marks == LABEL
+        run = self._without_foreign_picture(run)
+        start = Start("img", (("class", " ".join(css.classes)),), _WHOLE_BOX if around.in_drawing else css.parts)
+        piece: Piece = Words((run._replace(link=None) if around.link else run,))
+        if run.image:
+            piece = Picture(start, run.image, around.link)
+        elif not run.marks and (emoji := picture_address(attributes.get("data-src") or attributes.get("src") or "")):
+            piece = Picture(start, Image(emoji, run.text), around.link, run.text)
         if around.in_drawing:  # `<image x="0" width="90">` becomes an `<img>` in a box of that size
             box = {"width": "100%", "height": "100%"} | safe_attributes(attributes, self._id_prefix, drawn=True)
             self.pieces += [Start("foreignObject", tuple(box.items())), piece, End("foreignObject")]
