@@ -129,13 +129,13 @@ def _huge():
     [
         (lambda: picture((140, 140), kind="JPEG"), "image_failed"),
         (lambda: b"<html><body>Not found</body></html>", "image_failed"),
-        (lambda: picture(kind="BMP"), "image_failed"),
+        (lambda: picture(kind="TIFF"), "image_failed"),
         (lambda: picture((900, 900), kind="JPEG")[:-2_000], "image_failed"),
         (lambda: picture() + b"\0" * 10 * 2**20, "too_large"),
         (_huge, "too_large"),
         (lambda: redirect("https://example.invalid/a.png"), "unsafe_target"),
     ],
-    ids=["placeholder", "page", "bmp", "cut", "bytes", "pixels", "redirect"],
+    ids=["placeholder", "page", "tiff", "cut", "bytes", "pixels", "redirect"],
 )
 def test_what_is_no_acceptable_picture_is_a_failure(reader, wechat, answer, code):
     name = cached(reader, wechat, a=answer())
