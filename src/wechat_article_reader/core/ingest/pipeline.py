@@ -16,10 +16,11 @@ from ..domain.messages import chain, tr, tr_n
 from ..domain.metadata import timestamp
 from ..domain.port_values import Fetched, Progress, Usage
 from ..domain.records import Filing, Record
-from ..domain.results import Album, Note, Status
+from ..domain.results import Album, ImageRef, Note, Status
 from ..images.cache import ImageCache
+from ..images.shown import pictures_of
 from ..ports import ArticleStore, Fetcher, UsageStore
-from ..read.library import Library, Opened
+from ..read.library import Content, Library, Opened
 from ..usage import counting, measured
 from ..wechat.page.album import saved_album
 from ..wechat.page.saved import Beside
@@ -51,14 +52,15 @@ class Pipeline:
 
     def from_link(self, text: str, refresh: bool, progress: Progress, keep_original: bool = False) -> Ingested:
         """Open the cached article, or fetch it. `keep_original` also keeps the whole answer and the pictures."""
-        link, keep = parse_link(text), keep_original or self.keep_originals
-        with measured(self._ledger, "fetch") as usage:
-            work = partial(self._cached_or_fetched, link, refresh, keep, usage, progress)
-            opened, status = self._in_flight.once((link.key, refresh, keep), work, partial(_fetching, progress))
-            usage.cache_hit = not usage.attempts
+        keep = keep_original or self.keep_originals
+        opened, status = self._from_link(parse_link(text), refresh, keep, progress)
         if keep_original or (keep and status != "cached"):
             opened = replace(opened, notes=self._keep_pictures(opened, progress) + self._original_notes(opened.record))
         return opened, status
+
+    def fetch_original(self, text: str, progress: Progress) -> Opened:
+        """Fetch the article again and keep the whole answer, but leave its pictures to the caller."""
+        return self._from_link(parse_link(text), True, True, progress)[0]
 
     def from_file(self, data: bytes, beside: Beside | None, saved_at: datetime | float | None = None) -> Ingested:
         """Import a saved page. `saved_at` counts only if the page does not say when it was saved."""
@@ -87,6 +89,13 @@ class Pipeline:
         if link is None:
             raise errors.InvalidFile(tr("The saved page is not an album's."))
         return list_album(self._fetcher, self._ledger, link, progress)
+
+    def _from_link(self, link: Link, refresh: bool, keep: bool, progress: Progress) -> Ingested:
+        with measured(self._ledger, "fetch") as usage:
+            work = partial(self._cached_or_fetched, link, refresh, keep, usage, progress)
+            ingested = self._in_flight.once((link.key, refresh, keep), work, partial(_fetching, progress))
+            usage.cache_hit = not usage.attempts
+            return ingested
 
     def _cached_or_fetched(self, link: Link, refresh: bool, keep: bool, usage: Usage, progress: Progress) -> Ingested:
         cached = self._store.resolve(link.key)
@@ -126,13 +135,15 @@ class Pipeline:
         return self._store.file(arrival.names, arrival.content.metadata.title, not arrival.identity, decision, original)
 
     def _keep_saved_pictures(self, opened: Opened, pictures: Mapping[str, bytes]) -> None:
-        for image in opened.content.images:
+        has_others = pictures.keys() - {image.url for image in opened.content.images}
+        images = all_pictures(opened.content) if has_others else opened.content.images  # a layout is slow to read
+        for image in images:
             if picture := pictures.get(image.url):
                 with suppress(errors.FetchError):  # an export counts a picture that is refused here as failed
                     self._images.keep(opened.record.article_id, image.url, image.width, picture)
 
     def _keep_pictures(self, opened: Opened, progress: Progress) -> tuple[Note, ...]:
-        outcomes = self._images.download_all(opened.record.article_id, opened.content.projection.images, progress)
+        outcomes = self._images.download_all(opened.record.article_id, all_pictures(opened.content), progress)
         if not (failures := [each for each in outcomes.values() if isinstance(each, errors.ReaderError)]):
             return ()
         counted = tr_n("{count} image was not kept.", "{count} images were not kept.", len(failures))
@@ -143,6 +154,11 @@ class Pipeline:
             return ()
         message = tr("No original of this text is kept. A refresh keeps one, if WeChat still shows the whole text.")
         return (Note("original_missing", message),)
+
+
+def all_pictures(content: Content) -> list[ImageRef]:
+    """Return the pictures that any look shows, backgrounds among them."""
+    return list({each.url: each for each in (*content.projection.images, *pictures_of(content, "original"))}.values())
 
 
 def _time_of_saving(given: datetime | float | None) -> datetime | None:

@@ -1,0 +1,1 @@
+"""The record: one ZIP with an article's history, which others can open and check."""
