@@ -29,10 +29,9 @@ def history(context: typer.Context, article: options.ArticleName, as_json: optio
       wechat-article-reader history 3fa85f64
     """
     from ...core.read.history_words import described
-    from ..sources import article_id
 
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        result = reader.history(article_id(reader, article, progress))
+        result = reader.history(reader.identify(article, progress=progress))
         if as_json:
             return say_json(result.as_json())
         current = reader.article(result.article_id)
@@ -58,10 +57,8 @@ def diff(
     Example:
       wechat-article-reader diff 3fa85f64
     """
-    from ..sources import article_id
-
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        result = reader.diff(article_id(reader, article, progress), from_revision=earlier, to_revision=later)
+        result = reader.diff(reader.identify(article, progress=progress), from_revision=earlier, to_revision=later)
     say_json(result.as_json()) if as_json else _show_diff(result)
 
 
@@ -80,11 +77,10 @@ def record(
     Example:
       wechat-article-reader record 3fa85f64 --output record.zip
     """
-    from ..sources import open_file
     from ..views import show_notes
 
     with options.opened_reader(context) as reader, progress_bar() as progress:
-        imported = open_file(reader, article)
+        imported = reader.import_file(article)
         result = reader.record(imported.article_id if imported else article, output, force=force, progress=progress)
     if as_json:
         return say_json(result.as_json())

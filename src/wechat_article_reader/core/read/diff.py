@@ -60,7 +60,7 @@ def diff(library: Library, name: str, earlier: str | None, later: str | None) ->
 
 
 def compared(library: Library, name: str, earlier: str | None, later: str | None) -> tuple[Opened | None, Opened]:
-    """Open the two revisions. `later` defaults to the current one, and `earlier` to the one before it in the history."""
+    """Open both revisions. `later` defaults to the current one, and `earlier` to the one before it in the history."""
     new = library.open(name, later)
     record = new.record
     if earlier is None:

@@ -23,11 +23,20 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' file: d
 _WAITING_PICTURE = re.compile(r'<img data-src="([^"]*)"(?:[^>"]|"[^"]*")*>')
 _KINDS = {"added": tr("Added"), "removed": tr("Removed"), "changed": tr("Changed")}
 _ABOUT = (
-    tr("Times are China's (UTC+8), from the clock of the computer that made this record. Each is when something was seen: it may have happened earlier, and changes between two visits are unknown."),
-    tr("A kept page is WeChat's whole answer. These are in pages.warc.gz, a standard web archive. The revisions here are drawn from the stored body, without scripts; pictures may have been downloaded later than their page."),
+    tr(
+        "Times are China's (UTC+8), from the clock of the computer that made this record. Each is when something was "
+        "seen: it may have happened earlier, and changes between two visits are unknown."
+    ),
+    tr(
+        "A kept page is WeChat's whole answer. These are in pages.warc.gz, a standard web archive. The revisions here "
+        "are drawn from the stored body, without scripts; pictures may have been downloaded later than their page."
+    ),
     tr("To check the files, run “sha256sum -c SHA256SUMS” in the unpacked folder, and “warcio check pages.warc.gz”."),
-    tr("Hashes prove only that nothing has changed since they were taken, not that WeChat sent these pages. Compare the SHA-256 of SHA256SUMS with the one that was lodged with a time-stamp service or a notary."),
-)  # fmt: skip
+    tr(
+        "Hashes prove only that nothing has changed since they were taken, not that WeChat sent these pages. Compare "
+        "the SHA-256 of SHA256SUMS with the one that was lodged with a time-stamp service or a notary."
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -135,7 +144,7 @@ def _history(contents: Contents) -> Iterator[str]:
 
 
 def _steps(contents: Contents) -> Iterator[tuple[str, str, HistoryEntry]]:
-    """Yield each pair of revisions to compare, with its entry: the author's steps, then each copy with what followed."""
+    """Yield the pairs of revisions to compare, with an entry: the author's steps, then each copy and what followed."""
     texts = [(each.revision, each) for each in contents.history if each.revision]
     steps = [(revision, each) for revision, each in texts if each.event != "copy"]
     yield from ((old, new, entry) for (old, _), (new, entry) in pairwise(steps))

@@ -21,12 +21,13 @@ from .layout import INDEX, MANIFEST, SUMS, WARC
 
 MAX_FILES = 20_000
 MAX_BYTES = 4 * 2**30
-MAX_TEXT_BYTES = 32 * 2**20
+MAX_TEXT_BYTES = 64 * 2**20
 """Of each file that is read into memory: `index.html`, `record.json` and `SHA256SUMS`."""
 MAX_PAGES = 1_000
 _SUM = re.compile(r"([0-9a-f]{64})  ([^\n]+)\n")
 # Those of zipfile: RuntimeError is for a password, and OSError for an offset outside the file.
 _BROKEN_ZIP = (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
+_PICTURE = re.compile(rf'<img src="({layout.PICTURES}[^"]*)"')
 _MISSING = tr("is missing")
 
 
@@ -75,7 +76,7 @@ def _opened(file: str | Path | BinaryIO) -> Iterator[ZipFile]:
 def _names(archive: ZipFile) -> list[str]:
     """Return the names of its files, if they are within the limits and none could be unpacked over another."""
     files = [each for each in archive.infolist() if each.file_size or not each.filename.endswith("/")]
-    seen, total = set(), 0
+    seen, total = set[str](), 0
     for each in files:
         if len(seen) == MAX_FILES or (total := total + each.file_size) > MAX_BYTES:
             fault = tr("takes it past {files:,} files or {size:,} bytes", files=MAX_FILES, size=MAX_BYTES)
@@ -113,10 +114,10 @@ def _check_sums(archive: ZipFile, names: list[str], sums: bytes) -> None:
     listed = {line[2]: line[1] for line in lines if line}
     if not listed or len(listed) != len(lines):
         raise _damaged(SUMS, tr("is no list of hashes"))
-    for name in sorted(listed.keys() - set(names))[:1]:
-        raise _damaged(name, tr("is listed in {sums}, but missing", sums=SUMS))
-    for name in sorted(set(names) - listed.keys() - {SUMS})[:1]:
-        raise _damaged(name, tr("is not listed in {sums}", sums=SUMS))
+    if missing := listed.keys() - set(names):
+        raise _damaged(min(missing), tr("is listed in {sums}, but missing", sums=SUMS))
+    if unlisted := set(names) - listed.keys() - {SUMS}:
+        raise _damaged(min(unlisted), tr("is not listed in {sums}", sums=SUMS))
     for name, digest in listed.items():
         with _member(archive, name) as member:
             if hashlib.file_digest(member, "sha256").hexdigest() != digest:
@@ -129,10 +130,8 @@ def _check_pages(archive: ZipFile, manifest: Any) -> tuple[int, list[Note]]:
         raise _damaged(MANIFEST, tr("is of a newer format, so upgrade this program"))
     index = _read(archive, INDEX).decode(errors="replace")
     shown, hashes = layout.passages(index), set(re.findall("[0-9a-f]{64}", index))
-    for name in sorted(
-        set(re.findall(rf'["(]({layout.PICTURES}[0-9a-f]{{16}}\.\w+)[")]', index)) - set(archive.namelist())
-    )[:1]:
-        raise _damaged(name, _MISSING)
+    if missing := set(_PICTURE.findall(index)) - set(archive.namelist()):
+        raise _damaged(min(missing), _MISSING)
     kept = [each for each in manifest["history"] if each["original"]]
     if len(kept) > MAX_PAGES:
         raise _damaged(MANIFEST, tr("lists more than {limit:,} kept pages", limit=MAX_PAGES))
@@ -191,8 +190,8 @@ def _notes(shown: dict[str, list[str]], unbacked: dict[str, list[str]]) -> Itera
             yield Note("body_only", message)
         elif passages := unbacked[revision]:
             message = tr_n(
-                "{count} passage of revision {revision} is not in its kept page, as with our labels for cards: {words}",
-                "{count} passages of revision {revision} are not in its kept page, as with our labels for cards: {words}",
+                "{count} passage of revision {revision} is not in its kept page (a label of ours never is): {words}",
+                "{count} passages of revision {revision} are not in its kept page (our labels never are): {words}",
                 len(passages),
                 revision=revision,
                 words=shortened(" | ".join(sorted(set(passages), key=len, reverse=True)), 300),
