@@ -62,5 +62,5 @@ class Layout:
     """All that the pieces show, backgrounds too, in order."""
     missing: int = 0
     """How many placeholders stand for something that could not be kept."""
-    interactive: bool = False
-    """In WeChat a part of it changes when it is tapped."""
+    animated: bool = False
+    """In WeChat a part of it moves, or changes when it is tapped."""

@@ -72,9 +72,9 @@ def assemble(
         return with_players(nodes if untouched else _with_pictures(nodes, show), players)
 
     content, record = opened.content, opened.record
-    layout, body = layout_of(content, look), nodes_for(content, look)
+    layout = layout_of(content, look)
     missing = missing_note((layout or content.document).missing + uncarried)
-    still = still_note(bool(layout and layout.interactive))
+    still = still_note(bool(layout and layout.animated))
     played = [player.kind for player in players.values()]
     lacks = (*lacks, *lacks_of(content.document, played), *(note.message for note in missing + still))
     all_notes = [*content.notes, *notes, *([] if content.document.missing else missing), *still]
@@ -90,7 +90,7 @@ def assemble(
         title=content.metadata.title or UNTITLED,
         byline=byline_of(content.metadata),
         summary=(*opening, summary_quote(summary)) if summary else tuple(opening),
-        body=settle(body),
+        body=settle(nodes_for(content, "plain" if layout else look)),
         closing=footer(record.url, content.metadata.read_more_url, lacks),
         files={},
         look=look,
@@ -144,10 +144,12 @@ def _settled(pieces: Sequence[Piece], show: ShowPicture, settle: Callable[[Nodes
                 yield styled(piece)
             case Picture(start, image, link, words):
                 runs = show(Run(IMAGE_SLOT, 0, link, image), image)
-                shown = [Picture(styled(start), run.image) for run in runs if run.image]
+                if words and not any(run.image for run in runs):
+                    yield words
+                    continue
+                yield from (Picture(styled(start), run.image) for run in runs if run.image)
                 # Inside a link there can be no other.
-                marks = tuple(run._replace(link=None) if link else run for run in runs if not run.image)
-                yield from [words] if words and not shown else [*shown, Words(marks)]
+                yield Words(tuple(run._replace(link=None) if link else run for run in runs if not run.image))
             case Blocks(nodes):
                 yield Blocks(settle(nodes))
             case _:

@@ -14,7 +14,7 @@ _PROBE_LETTERS, _WINDOW_LETTERS = 16, 2_000
 
 
 def with_headings(pieces: Sequence[Piece], projection: Projection, *, ids: bool = False) -> list[Piece]:
-    """Give `role="heading"` to the element that holds each heading, and with `ids` the id `block-CURSOR`.
+    """Give `role="heading"` to the element that holds each heading, and with `ids` the id `block-CURSOR` unless 0.
 
     The author's own `<h2>` loses that role, since many use it for ordinary lines.
     """
@@ -30,7 +30,9 @@ def with_headings(pieces: Sequence[Piece], projection: Projection, *, ids: bool 
         inside = [each for at in range(start, end) for each in elements.get(at, ()) if at + each[0] <= end]
         if inside and isinstance(tag := pieces[index := max(inside)[1]], Start):
             role = dict(tag.attributes) | {"role": "heading", "aria-level": str(level)}
-            marked[index] = tag._replace(attributes=tuple((role | ({"id": f"block-{cursor}"} if ids else {})).items()))
+            marked[index] = tag._replace(
+                attributes=tuple((role | ({"id": f"block-{cursor}"} if ids and cursor else {})).items())
+            )
     return marked
 
 

@@ -10,6 +10,7 @@ from ..domain.records import Record
 from ..domain.results import Note, Summary
 from ..domain.text import one_line
 from .escapes import yaml_string
+from .formula_tables import with_drawn_formulas
 from .inline import inline, literal, remote
 from .markdown import heading, joined
 from .notes import clock_time
@@ -21,7 +22,8 @@ SUMMARY_OUTDATED = "summary_outdated"
 
 def markdown_text(edition: Edition) -> str:
     """A whole Markdown file: front matter, the title, the summary if there is one, and the body."""
-    text = "\n\n".join(filter(None, (title_line(edition.metadata), joined(edition.summary + edition.body, remote))))
+    body = joined(with_drawn_formulas(edition.summary + edition.body), remote)
+    text = "\n\n".join(filter(None, (title_line(edition.metadata), body)))
     return f"{front_matter(facts_of(edition))}\n{text}\n"
 
 

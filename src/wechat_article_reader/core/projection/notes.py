@@ -82,9 +82,9 @@ def images_note(count: int, *, shown: bool, scope: Scope) -> list[Note]:
     return [Note("images_not_read", message, scope)] if count else []
 
 
-def still_note(interactive: bool) -> list[Note]:
-    message = tr("In WeChat, parts of this article change when they are tapped. Here they stay as they first appear.")
-    return [Note("shown_still", message, "export")] if interactive else []
+def still_note(animated: bool) -> list[Note]:
+    message = tr("In WeChat, parts of this article move or change when tapped. Here they stay as they first appear.")
+    return [Note("shown_still", message, "export")] if animated else []
 
 
 def earlier_note(current: bool) -> list[Note]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import tinycss2
@@ -128,13 +129,9 @@ def _is_harmless(token: Any, depth: int) -> bool:
 
 
 def _joined(parts: Iterable[str | Background]) -> tuple[str | Background, ...]:
-    joined: list[str | Background] = []
-    for part in parts:
-        if joined and isinstance(part, str) and isinstance(joined[-1], str):
-            joined[-1] += part
-        else:
-            joined.append(part)
-    return tuple(joined)
+    groups = (list(group) for _, group in groupby(parts, type))
+    joined = (["".join(map(str, group))] if isinstance(group[0], str) else group for group in groups)
+    return tuple(part for group in joined for part in group)
 
 
 def _is_light(colour: str | None) -> bool | None:

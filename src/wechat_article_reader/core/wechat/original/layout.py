@@ -50,9 +50,9 @@ def read_layout(snapshot: Snapshot) -> Layout | None:
         copy.pieces.append(Blocks(lead.nodes))
     # The root's own style is ignored: WeChat hides it until a script has run.
     copy.read(first if first.is_element_node and first.id == "js_content" else body)
-    interactive = body.css_first('svg :is([begin*="click"], [begin*="touch"])') is not None
+    animated = body.css_first("svg [attributeName], animateMotion") is not None
     images = tuple(image for piece in copy.pieces for image in _images_in(piece))
-    return Layout(tuple(copy.pieces), images, copy.missing, interactive)
+    return Layout(tuple(copy.pieces), images, copy.missing, animated)
 
 
 class _Copy:
@@ -65,6 +65,7 @@ class _Copy:
         self._paths = {f"#{path.id}" for path in body.css("path[id]") if ID.fullmatch(path.id or "")}
         self._paragraphs: list[int] = []
         """The indexes of the open `<p>` tags."""
+        self._behind_light_text: set[int | None] = set()
 
     def read(self, root: LexborNode) -> None:
         stack: list[tuple[LexborNode, _Context, int]] = []
@@ -118,14 +119,16 @@ class _Copy:
     def _close(self, index: int) -> None:
         if self._paragraphs[-1:] == [index]:
             self._paragraphs.pop()
-        self.pieces.append(End(self._start(index).tag))
+        start = self._start(index)
+        if index in self._behind_light_text:
+            css = (part if isinstance(part, str) else Background(part.image, _DARK_GROUND) for part in start.css)
+            self.pieces[index] = start._replace(css=tuple(css))
+        self.pieces.append(End(start.tag))
 
     def _add_text(self, text: str, context: _Context) -> None:
         self.pieces.append(visible(text))
-        if context.light_text and context.backdrop is not None and text.strip():
-            start = self._start(context.backdrop)
-            css = (part if isinstance(part, str) else Background(part.image, _DARK_GROUND) for part in start.css)
-            self.pieces[context.backdrop] = start._replace(css=tuple(css))
+        if context.light_text and text.strip():
+            self._behind_light_text.add(context.backdrop)
 
     def _add_converted(self, node: LexborNode, attributes: Attributes, classes: str) -> bool:
         """Add a card, or a formula that only WeChat's page could draw, as the other looks show it."""
