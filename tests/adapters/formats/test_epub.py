@@ -17,8 +17,8 @@ from wechat_article_reader.adapters import svg
 @pytest.fixture
 def book(reader, wechat):
     second = article(f"<p>第二篇的正文</p><p>{img('photo')}</p>", title="第二篇", mid=2)
-    third = (ROOT / "examples" / "sample.html").read_bytes()
-    names = [showcase(reader, wechat), *(reader.import_page(page).article_id for page in (second, third))]
+    others = [(ROOT / "examples" / name).read_bytes() for name in ("sample.html", "styled.html")]
+    names = [showcase(reader, wechat), *(reader.import_page(page).article_id for page in (second, *others))]
     return reader.export_book(names, "书.epub", title=TITLE).path
 
 
@@ -42,13 +42,22 @@ def test_the_contents_have_two_levels_and_links_between_articles_stay_inside(boo
     assert links["微信原文"].startswith("https://mp.weixin.qq.com/")
 
 
+def test_a_reader_without_mathml_has_each_formula_as_text(book):
+    with ZipFile(book) as package:
+        chapter, css = (package.read(f"book/{name}").decode() for name in ("chapter-3.xhtml", "style.css"))
+    formulas = LexborHTMLParser(chapter).css(".formula")
+    assert [bool(each.css("math")) for each in formulas] == [True, True]
+    assert "W=m×r" in formulas[1].css_first(".fallback").text()
+    assert ".formula .drawn { display: none; }" in css
+
+
 def pictures_in(path):
     with ZipFile(path) as package:
         return [Image.open(io.BytesIO(package.read(name))) for name in package.namelist() if "/picture-" in name]
 
 
 def test_pictures_are_converted_scaled_cut_and_stored_once(book):
-    photo, *tall = pictures_in(book)
+    photo, *tall = pictures_in(book)[:-4]  # the last are the styled sample's
     assert (photo.format, photo.size) == ("JPEG", (1200, 600))
     assert [(part.format, part.size) for part in tall] == [("PNG", (600, 840))] * 5
 

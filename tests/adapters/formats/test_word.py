@@ -8,6 +8,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.pages import article, image_url, img, picture
+from tests.support.running import ROOT
 from tests.support.showcase import CODE, FORMULAS, TITLE, assert_in_order, showcase
 from wechat_article_reader.core.domain.port_values import ImageInfo
 
@@ -33,6 +34,35 @@ def name_of(element):
 @pytest.fixture
 def path(reader, wechat):
     return reader.export(showcase(reader, wechat), "a.docx").path
+
+
+@pytest.fixture
+def styled(reader):
+    return reader.import_page((ROOT / "examples" / "styled.html").read_bytes()).article_id
+
+
+def test_the_styled_look_keeps_colour_highlight_underline_and_alignment(reader, styled):
+    paragraphs = docx.Document(reader.export(styled, "a.docx").path).paragraphs
+    runs = {run.text: run for each in paragraphs for run in each.runs}
+    assert (str(runs["当天倒掉"].font.color.rgb), runs["当天倒掉"].bold) == ("C0392B", True)
+    assert runs["看土，不看日历"]._r.xpath(".//w:shd/@w:fill") == ["FFF1A8"]
+    assert [text for text, run in runs.items() if run.underline] == ["摸着是干的才浇"]
+    aligned = {each.text: each.alignment.name for each in paragraphs if each.alignment}
+    assert (aligned["写给总把植物养死的人"], aligned["下一篇，聊聊换盆"]) == ("CENTER", "RIGHT")
+
+
+def test_a_row_of_pictures_fits_one_line_and_an_icon_is_small(reader, styled):
+    document = docx.Document(reader.export(styled, "a.docx").path)
+    *row, icon = document.inline_shapes
+    assert [len(each._p.xpath(".//w:drawing")) for each in document.paragraphs].count(3) == 1
+    assert 14.5 < sum(each.width.cm for each in row) < 15.7
+    assert 0.5 < icon.width.cm < 0.7
+
+
+def test_the_plain_look_has_none_of_that(reader, styled):
+    document = docx.Document(reader.export(styled, "a.docx", look="plain").path)
+    assert not document.element.xpath(".//w:color | .//w:shd | .//w:u | .//w:jc")
+    assert [round(each.width.cm, 1) for each in document.inline_shapes] == [8.5, 8.5, 8.5, 1.3]
 
 
 def test_pandoc_reads_back_the_text_and_its_structure(path, tool):
@@ -66,7 +96,8 @@ def test_pictures_fit_the_page_and_the_properties_name_the_article(path, reader)
     assert facts.comments.startswith("https://mp.weixin.qq.com/")
 
 
-def test_elements_keep_to_the_order_of_the_schema_and_every_style_exists(path):
+def test_elements_keep_to_the_order_of_the_schema_and_every_style_exists(reader, wechat, styled):
+    path = reader.export_book([showcase(reader, wechat), styled], "a.docx").path
     with ZipFile(path) as package:
         roots = [docx.oxml.parse_xml(package.read(f"word/{name}.xml")) for name in ("document", "styles", "numbering")]
     elements = [element for root in roots for element in root.iter()]
