@@ -15,9 +15,10 @@ from tests.support.showcase import TITLE, assert_in_order, showcase
 from wechat_article_reader.adapters.documents import browser as browsers
 
 
-def test_poppler_reads_back_the_text_bookmarks_page_numbers_and_properties(reader, wechat, tool, browser):
+def test_poppler_reads_back_the_text_bookmarks_page_numbers_and_properties(reader, wechat, tool, browser, caplog):
     name = showcase(reader, wechat)
     path = reader.export(name, "a.pdf").path
+    assert not [record for record in caplog.records if record.name.startswith("pypdf")]  # a terminal would show it
     # Only what is inside the margins, in points: text that runs off the page, or a page number, is not read.
     inside = tool("pdftotext", "-raw", "-x", 55, "-y", 50, "-W", 485, "-H", 740, path, "-")
     assert_in_order(inside)

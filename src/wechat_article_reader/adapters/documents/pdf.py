@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO
 
-from pypdf import PdfWriter
+from pypdf import PdfReader, PdfWriter
 from pypdf.errors import PyPdfError
 
 from ...core.domain.document import Image
@@ -49,7 +49,7 @@ def write_pdf(edition: Edition, out: BinaryIO, check: Check, workspace: Workspac
         "/revision": edition.revision,
     }
     with _reading(), pdf.open("rb") as file:
-        writer = PdfWriter(clone_from=file, keep_initial_header=True)
+        writer = PdfWriter(PdfReader(file), full=True, keep_initial_header=True)
         # These replace the browser's, with the time of printing, so that the same article gives the same file.
         writer.metadata = {name: value for name, value in facts.items() if value}
         writer.write_stream(out)
