@@ -1,28 +1,55 @@
-import pytest
-from selectolax.lexbor import LexborHTMLParser
+import random
+from itertools import pairwise
 
-from tests.support.fixtures import BODIES, expected
-from tests.support.pages import PROSE, article, p
+import pytest
+
+from tests.support.fixtures import BODIES
+from tests.support.pages import PROSE, article, img, p
 from tests.support.rendering import markdown, render, split, squeezed
 from wechat_article_reader import to_markdown
 from wechat_article_reader.core.domain.numbering import leading_number
-from wechat_article_reader.core.wechat.body.walk import Walk
-from wechat_article_reader.core.wechat.outline import headings
-from wechat_article_reader.core.wechat.outline.looks import body_of
-from wechat_article_reader.core.wechat.outline.rules import RULES
+from wechat_article_reader.core.wechat.converter import explain_outline
+from wechat_article_reader.core.wechat.outline.weights import WEIGHTS
+from wechat_article_reader.core.wechat.page.extraction import read_page
 
-each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+OUTLINES = [name for name in BODIES if name.startswith("outline/")]
 
 
 def explained(body):
-    walk = Walk()
-    walk.read(LexborHTMLParser(body).body)
-    return headings.explain_headings(walk.flow.entries, walk.flow.quoted, body_of(walk.flow.entries), "")
+    return explain_outline(read_page(article(body)))
 
 
-@pytest.mark.parametrize("name", [name for name in BODIES if name.startswith("outline/")])
+@pytest.mark.parametrize("name", OUTLINES)
 def test_the_outline_changes_no_word(name):
-    assert squeezed(render(markdown(BODIES[name])).text()) == squeezed(render(BODIES[name]).text())
+    shown = render(markdown(BODIES[name])).text().replace("【图片】", "")
+    assert squeezed(shown) == squeezed(render(BODIES[name]).text())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_mix_of_looks_and_numbers_keeps_its_words_and_skips_no_level(seed):
+    pick = random.Random(seed).choice
+    looks = ["", "font-weight:bold", "font-size:20px", "font-weight:bold;text-align:center;color:#c00"]
+    numbers = ["", "", "01", "02", "03", "一、", "二、", "三、", "（1）", "（2）", "（3）"]
+    body = ""
+    for _ in range(60):
+        words = pick(numbers) + pick(["", "选种", "育苗", "结语", "水温不要太高。"])
+        body += pick([p(words, pick(looks)), f"<h3>{words}</h3>"]) + pick(["", p(PROSE), p(PROSE), img("a")])
+    shown = render(markdown(body))
+    levels = [int(heading.tag[1]) for heading in shown.css("h1, h2, h3, h4, h5, h6")]
+    assert levels[0] == 2
+    assert all(2 <= level <= above + 1 for above, level in pairwise(levels))
+    assert squeezed(shown.text()) == squeezed(render(body).text())
+
+
+def test_a_long_gallery_keeps_its_tagged_titles():
+    titles = [f"第{number}块田" for number in range(1, 21)]
+    shown = render(markdown("".join(f"<h2>{title}</h2>{img('a')}" for title in titles)))
+    assert [heading.text() for heading in shown.css("h2")] == titles
+
+
+def test_a_tag_on_nearly_every_line_marks_no_heading():
+    stanza = "".join(f"<h3>{words}</h3>" for words in ("北坡的枫树最先变红", "早上的光线最好", "沿着溪水往上走"))
+    assert "#" not in markdown(f"{stanza}{img('a')}<h3>山里正好看</h3>{p(PROSE)}" + stanza * 3)
 
 
 def test_only_inferred_headings_are_noted():
@@ -30,28 +57,26 @@ def test_only_inferred_headings_are_noted():
     assert split(to_markdown(article(f"{p(PROSE)}<h2>甲</h2>{p(PROSE)}")))[0]["notes"] == []
 
 
-@each_rule
-def test_a_rule_decides_its_own_example(rule):
-    [line] = {line for line in explained(BODIES[f"outline/rule--{rule.name}"]) if line.text == rule.example}
-    assert (line.rule, line.why, line.level is not None) == (rule.name, rule.why, rule.takes)
+@pytest.mark.parametrize("name", [name for name in OUTLINES if "rule--" in name])
+def test_the_explanation_names_the_feature_that_decided(name):
+    feature = name.partition("--")[2]
+    _, weight, why = WEIGHTS[feature]
+    assert (feature, why, weight > 0) in {(line.rule, line.why, bool(line.level)) for line in explained(BODIES[name])}
 
 
-@each_rule
-def test_without_a_rule_its_fixture_gets_another_outline(rule, monkeypatch):
-    name = f"outline/rule--{rule.name}"
-    assert markdown(BODIES[name]) == expected(name)
-    monkeypatch.setattr(headings, "RULES", [other for other in RULES if other is not rule])
-    assert markdown(BODIES[name]) != expected(name)
+def test_a_reason_never_speaks_against_its_verdict():
+    lines = [line for name in OUTLINES for line in explained(BODIES[name])]
+    assert [line for line in lines if (WEIGHTS[line.rule][1] > 0) != bool(line.level)] == []
 
 
 def test_the_explanation_lists_the_candidates_in_order_and_no_ordinary_text():
     lines = explained(BODIES["outline/found--a-list-inside-a-count"])
     assert [(line.text, line.level, line.rule) for line in lines] == [
-        ("1. 选种", 2, "look"),
+        ("1. 选种", 2, "number"),
         ("1. 看颜色", None, "weak-look"),
         ("2. 称重量", None, "weak-look"),
-        ("2. 育苗", 2, "look"),
-        ("3. 移栽", 2, "look"),
+        ("2. 育苗", 2, "number"),
+        ("3. 移栽", 2, "number"),
     ]
 
 

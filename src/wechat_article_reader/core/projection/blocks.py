@@ -12,7 +12,7 @@ from .inline import remote, stand_in
 from .markdown import markdown_of
 from .node_parts import MAX_BLOCK_CHARS, Splitter, both_ways
 
-VERSION = 2
+VERSION = 3
 """Rises whenever the same stored article would give other blocks."""
 MAX_LISTED_CAPTION_CHARS = 200
 

@@ -11,13 +11,14 @@ from ..domain.results import OutlineLine
 from ..domain.snapshot import Snapshot
 from ..domain.text import one_line, shortened
 from .body.embeds import VIDEO, labelled
-from .body.lines import Entry, Line, to_nodes
+from .body.lines import Line, to_nodes
 from .body.pictures import picture_run
 from .body.references import link_references
 from .body.walk import Walk
 from .outline.captions import attach_captions
 from .outline.headings import explain_headings, recover_headings
-from .outline.looks import Body, body_of
+from .outline.looks import body_of
+from .outline.survey import Survey
 from .page.script_data import unescape_entities
 from .page.tag_scan import require_within_limits
 
@@ -32,7 +33,7 @@ _FIRST_SENTENCE = re.compile(r".{4,}?(?:[？！?!]|(?=。))|.*")
 def read_body(snapshot: Snapshot) -> Document:
     walk = walked(snapshot)
     # A post's text has no looks to compare.
-    entries, inferred = recover_headings(*_for_outline(walk, snapshot)) if snapshot.html else (walk.flow.entries, 0)
+    entries, inferred = recover_headings(survey_of(walk, snapshot)) if snapshot.html else (walk.flow.entries, 0)
     return Document(link_references(to_nodes(entries)), inferred, tuple(walk.embeds), walk.paid_preview, walk.missing)
 
 
@@ -46,8 +47,8 @@ def read_without_outline(snapshot: Snapshot) -> tuple[Node, ...]:
 
 
 def explain_outline(snapshot: Snapshot) -> list[OutlineLine]:
-    """Each line that could have been a heading, with the rule that took or refused it."""
-    return explain_headings(*_for_outline(walked(snapshot), snapshot)) if snapshot.html else []
+    """Each line that could have been a heading, with the feature that took or refused it."""
+    return explain_headings(survey_of(walked(snapshot), snapshot)) if snapshot.html else []
 
 
 def walked(snapshot: Snapshot, walk: Walk | None = None) -> Walk:
@@ -81,13 +82,14 @@ def walked(snapshot: Snapshot, walk: Walk | None = None) -> Walk:
     return walk
 
 
-def _for_outline(walk: Walk, snapshot: Snapshot) -> tuple[list[Entry], dict[int, Line], Body, str]:
+def survey_of(walk: Walk, snapshot: Snapshot) -> Survey:
+    """Attach the captions, and gather the lines that could be headings."""
     entries, quoted = walk.flow.entries, walk.flow.quoted
     for line in (*entries, *quoted.values()):
         if isinstance(line, Line) and may_hold_marker(line.text):
             line.text = without_markers(line.runs)  # so that `这是一句话。[1]` is still seen to be a sentence
     attach_captions(entries, body := body_of(entries))
-    return entries, quoted, body, snapshot.metadata.title or ""
+    return Survey(entries, quoted, body, snapshot.metadata.title or "")
 
 
 def short_title(snapshot: Snapshot) -> str | None:

@@ -1,15 +1,26 @@
 """Gather the lines that could be headings, joining those that an author set as one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ...domain.document import IMAGE_SLOT, Run, is_picture
+from ...domain.document import IMAGE_SLOT, LABEL, Paragraph, Run
 from ...domain.numbering import Number, leading_number
 from ..body.lines import Entry, Line
-from .looks import Body, Look, look_of
-from .wording import SENTENCE
+from .looks import TEXT_CHARS, Body, Look, look_of
+from .wording import LEAD_IN, SENTENCE
 
 MAX_HEADING_CHARS = 160
-TEXT_CHARS = 30  # a line so long is running text, and so much under a heading is content
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    lines: list["Candidate"]
+    size: int = 0  # how many of them are no asides
+    headings: float = 0.0  # the sum of the chances of those
+    under_pictures: bool = False
+    evenness: float = 0.0  # the share of the article outside the longest stretch that has none of its lines
+
+
+_NO_GROUP = Group([])  # until the survey relates the candidates
 
 
 @dataclass(slots=True, eq=False)
@@ -21,22 +32,30 @@ class Candidate:
     tag: int
     number: Number | None
     under_picture: bool
+    words: int = 0  # a Chinese character is one word
+    aside: str = ""  # its kind, if it is one. Asides are set in any look, so they say nothing about theirs
     in_series: bool = False
-    family: list["Candidate"] = field(default_factory=list)  # all of its look, tag and way of numbering
-    count: list["Candidate"] = field(default_factory=list)  # all that it counts up with, in any look: 一、 二、 三、
+    family: Group = _NO_GROUP  # all of its look, tag and way of numbering
+    alike: Group = _NO_GROUP  # all of its look
+    count: Group = _NO_GROUP  # all that it counts up with, in any look: 一、 二、 三、
     counted: bool = False  # the number before or after its own is in its family
-    rule: str = ""
-    taken: bool | None = None
+    before: int = 0  # how much content comes before its start,
+    after: int = 0  # before its end,
+    under: int = 0  # and in its section
+    opens_text: bool = False
+    chance: float = 0.0  # that it is a heading, going by itself alone
 
     @property
     def marked(self) -> bool:
         """It has more than what authors also use for stress: bold, colour, centring, or a tag on a centred line."""
         return self.counted or self.look.framed or self.look.growth >= 2 or bool(self.tag and not self.look.centred)
 
-    @property
-    def peers(self) -> list["Candidate"]:
-        """Those of its family that no rule has refused."""
-        return [each for each in self.family if each.taken is not False]
+
+def is_ornament(entry: Entry) -> bool:
+    """Whether it is a picture, or the `【图片】` that stands for one in a page saved without its files."""
+    if not isinstance(entry, (Line, Paragraph)) or len(entry.runs) != 1:
+        return False
+    return (run := entry.runs[0]).image is not None or (run.marks == LABEL and run.text.startswith("【图片】"))
 
 
 def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Candidate]:
@@ -44,13 +63,17 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
     found: list[Candidate] = []
     for place, entry in enumerate(entries):
         line = entry if isinstance(entry, Line) else quoted.get(id(entry))
-        if line is None or line.caption or IMAGE_SLOT in line.text:
+        if line is None or line.caption or IMAGE_SLOT in line.text or ("【" in line.text and is_ornament(line)):
             continue
-        look, pictured = look_of(line, body), place > 0 and is_picture(entries[place - 1])
-        new = Candidate(line.runs, [place], line.text, look, line.style.heading, leading_number(line.text), pictured)
+        look, number, tag = look_of(line, body), leading_number(line.text), line.style.heading
+        tag = 0 if tag in body.tags else tag
+        if not (look.strength or number or tag or (found and (last := found[-1].number) and last.alone)):
+            continue
+        pictured = place > 0 and is_ornament(entries[place - 1])
+        new = Candidate(line.runs, [place], line.text, look, tag, number, pictured)
         if found and _continues(found[-1], new, line.joined, entries):
             _join(found[-1], new, look if look.strength else found[-1].look)
-        elif look.strength or new.number or new.tag:
+        elif look.strength or number or tag:
             found.append(new)
     return _join_rows(found)
 
@@ -58,14 +81,15 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
 def _continues(first: Candidate, second: Candidate, joined: bool, entries: list[Entry]) -> bool:
     """One heading: the lines of a heading tag, `Part` and `1`, or `01` and its words, even past an ornament."""
     start, end = first.places[-1] + 1, second.places[0]
-    ornament = first.look.strength and second.look.strength and all(map(is_picture, entries[start:end]))
-    if end - start > (2 if ornament else 0) or len(first.text + second.text) > MAX_HEADING_CHARS:
+    if end - start > (2 if first.look.strength and second.look.strength else 0):
+        return False
+    if len(first.text + second.text) > MAX_HEADING_CHARS or not all(map(is_ornament, entries[start:end])):
         return False
     if first.tag and first.tag == second.tag and joined and first.look.small == second.look.small:
         return True
     if second.number:
         return second.number.alone and first.text.lower().strip(" .") in ("part", "chapter", "no")
-    words = second.look.strength or second.tag or len(second.text) < TEXT_CHARS
+    words = second.look.strength or second.tag or (len(second.text) < TEXT_CHARS and not LEAD_IN.search(second.text))
     return bool(first.number and first.number.alone and words) and not SENTENCE.search(second.text)
 
 
@@ -86,6 +110,7 @@ def _join_rows(candidates: list[Candidate]) -> list[Candidate]:
     for row in rows:
         first, number = row[0], row[-1].number
         wraps = len(row) == 2 and first.look.strength >= 2 and not (first.number if number else first.tag)
+        wraps = wraps and len(first.text) < TEXT_CHARS and "。" not in first.text
         boxed = len(row) < TEXT_CHARS and all(len(each.text) == 1 and not each.text.isascii() for each in row)
         while (wraps or boxed) and len(row) > 1:
             _join(first, row.pop(1), first.look, "" if boxed else " ")
@@ -99,5 +124,6 @@ def _same_row(first: Candidate, second: Candidate) -> bool:
     if number and first.number:
         return alike and number.scheme == first.number.scheme and number.value > first.number.value
     if number:
-        return number.alone and number.rank <= 1 and second.look.strength > 0 and first.look.strength >= 2
+        over = first.look.strength >= 2 and "。" not in first.text
+        return over and number.alone and number.rank <= 1 and second.look.strength > 0
     return alike and (not first.number or first.look.strength >= 2)

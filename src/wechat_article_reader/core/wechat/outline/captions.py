@@ -6,24 +6,29 @@ from ...domain.document import Paragraph, is_picture
 from ...domain.numbering import leading_number
 from ..body.lines import Entry, Line
 from .looks import Body, look_of
-from .wording import CAPTION, SENTENCE
+from .wording import CAPTION, CREDIT, SENTENCE
 
 MAX_CAPTION_CHARS = 100
+STANZA_LINES = 3  # so many alike are verse, unless one gives a credit
 
 
 def attach_captions(entries: list[Entry], body: Body) -> None:
     """The line stays in the text. The picture gets a copy, for image lists and the manifest."""
     for index, (picture, line) in enumerate(pairwise(entries)):
-        if isinstance(picture, Paragraph) and is_picture(picture) and isinstance(line, Line) and _describes(line, body):
+        if not (isinstance(picture, Paragraph) and isinstance(line, Line) and is_picture(picture)):
+            continue
+        if _describes(line, entries[index + 2 : index + 1 + STANZA_LINES], body):
             line.caption = True
             run = picture.runs[0]
             entries[index] = Paragraph((run._replace(image=run.image and run.image._replace(caption=line.text)),))
 
 
-def _describes(line: Line, body: Body) -> bool:
-    if line.style.caption or len(line.text) > MAX_CAPTION_CHARS:
-        return line.style.caption
+def _describes(line: Line, following: list[Entry], body: Body) -> bool:
+    if line.style.caption or len(line.text) > MAX_CAPTION_CHARS or CAPTION.match(line.text):
+        return line.style.caption or len(line.text) <= MAX_CAPTION_CHARS
     look = look_of(line, body)
     quiet = look.muted or (look.centred and look.strength == 1 and not line.style.heading)
-    phrase = not leading_number(line.text) and (look.small or not SENTENCE.search(line.text))
-    return bool(CAPTION.match(line.text)) or (quiet and phrase)
+    if not quiet or leading_number(line.text) or (not look.small and SENTENCE.search(line.text)):
+        return False
+    alike = [each.text for each in following if isinstance(each, Line) and look_of(each, body) == look]
+    return len(alike) < STANZA_LINES - 1 or any(CAPTION.match(text) or CREDIT.match(text) for text in alike)

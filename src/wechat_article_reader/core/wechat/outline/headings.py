@@ -1,73 +1,58 @@
-"""Recover the outline by comparing looks across the whole article. A false heading is worse than a missed one."""
+"""Recover the outline. Logistic regression judges each line twice: by itself, and then beside the other lines."""
+
+import math
 
 from ...domain.document import BOLD, Heading
 from ...domain.results import OutlineLine
-from ..body.lines import Entry, Line
+from ..body.lines import Entry
 from .candidates import Candidate
-from .looks import MUCH_LARGER, Body
-from .rules import RULES
+from .features import context_features, own_features
+from .levels import levels_of
 from .survey import Survey
+from .weights import BIAS, WEIGHTS
 
-DEEPEST_LEVEL = 6
+Values = dict[str, float]  # by the name of a feature
+Model = tuple[Values, float]  # the weights and the bias
+FIRST, SECOND = (({name: (one, two)[n] for name, (one, two, _) in WEIGHTS.items()}, BIAS[n]) for n in (0, 1))
 
 
-def recover_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, title: str) -> tuple[list[Entry], int]:
+def recover_headings(survey: Survey) -> tuple[list[Entry], int]:
     """The entries with their headings in place, and how many of those had no heading tag."""
-    levels = _judge(Survey(entries, quoted, body, title))
+    levels = outline_of(measure(survey))
     joined = {place for line in levels for place in line.places[:-1]}
-    result = {place: entry for place, entry in enumerate(entries) if place not in joined}
+    result = {place: entry for place, entry in enumerate(survey.entries) if place not in joined}
     for line, level in levels.items():
         result[line.places[-1]] = Heading(tuple(run._replace(marks=run.marks & ~BOLD) for run in line.runs), level)
     return list(result.values()), sum(not heading.tag for heading in levels)
 
 
-def explain_headings(entries: list[Entry], quoted: dict[int, Line], body: Body, title: str) -> list[OutlineLine]:
-    """Each candidate line, with the rule that took or refused it."""
-    levels, why = _judge(survey := Survey(entries, quoted, body, title)), {rule.name: rule.why for rule in RULES}
-    return [OutlineLine(line.text, levels.get(line), line.rule, why[line.rule]) for line in survey.candidates]
+def explain_headings(survey: Survey) -> list[OutlineLine]:
+    """Each candidate, with the weightiest feature of the first judgement or, where that was overturned, the second."""
+    levels, lines = outline_of(measured := measure(survey)), []
+    for line in survey.candidates:
+        weights, _ = FIRST if (line.chance > 0.5) == (line in levels) else SECOND
+        values = measured.get(line, {"series" if line.in_series else "long": 1})
+        pulls = {name: weights[name] * value for name, value in values.items()}
+        name = (max if line in levels else min)(pulls, key=pulls.__getitem__)
+        lines.append(OutlineLine(line.text, levels.get(line), name, WEIGHTS[name][2]))
+    return lines
 
 
-def _judge(survey: Survey) -> dict[Candidate, int]:
-    for rule in RULES:
-        lines = [line for line in survey.candidates if line.taken is not rule.takes]
-        asked = {id(line.family): line for line in lines}.values() if rule.whole_family else lines  # one for all
-        for hit in [line for line in asked if rule.test(line, survey)]:
-            for line in hit.peers if rule.whole_family else [hit]:
-                line.rule, line.taken = rule.name, rule.takes
-            if rule.takes:
-                survey.taken_looks |= {(hit.look, hit.tag), (hit.look, 0)}
-    return _levels([line for line in survey.candidates if line.taken])
+def measure(survey: Survey, first: Model = FIRST) -> dict[Candidate, Values]:
+    """All the features of each line that is worth judging."""
+    measured = {line: own_features(line, survey) for line in survey.plausible}
+    for line, values in measured.items():
+        line.chance = 1 / (1 + math.exp(-_score(values, *first)))
+    for group in survey.groups:
+        chances = [line.chance for line in group.lines if not line.aside]
+        group.size, group.headings = len(chances), sum(chances)
+    return {line: values | context_features(line, survey, values["sentence"]) for line, values in measured.items()}
 
 
-def _levels(headings: list[Candidate]) -> dict[Candidate, int]:
-    """Members of one count or family share a level. Others go just under the nearest heading that outranks them."""
-    levels = {}
-    above: list[Candidate] = []
-    for new in headings:
-        peers = [depth for depth, each in enumerate(above) if each.count is new.count or each.family is new.family]
-        del above[min(peers, default=len(above)) :]
-        while above and not peers and not _outranks(above[-1], new):
-            above.pop()
-        above.append(new)
-        levels[new] = min(len(above) + 1, DEEPEST_LEVEL)
-    return levels
+def outline_of(measured: dict[Candidate, Values], second: Model = SECOND) -> dict[Candidate, int]:
+    """The lines that are headings, with their levels."""
+    return levels_of([line for line, values in measured.items() if _score(values, *second) > 0])
 
 
-def _outranks(upper: Candidate, lower: Candidate) -> bool:
-    start = lower.family[0].places
-    if upper.tag and lower.tag and upper.tag != lower.tag:
-        return upper.tag < lower.tag
-    if upper.count and upper.count[0].places < start < upper.count[-1].places:
-        return True  # a look that first appears between `01` and `02` is part of `01`
-    if abs(growth := upper.look.growth - lower.look.growth) >= 2:
-        return growth > 0
-    if upper.number and lower.number and upper.number.rank != lower.number.rank:
-        return upper.number.rank < lower.number.rank
-    if upper.look.strength != lower.look.strength:
-        alike = upper.tag == lower.tag != 0 or upper.look.growth == lower.look.growth >= MUCH_LARGER
-        return upper.look.strength > lower.look.strength and not alike
-    if lower.number and lower.number.rank > 1:
-        return not upper.number
-    # Of two equal looks the first is the outer one, if it returns. Colours alone often just take turns.
-    returns = upper.family[0].places < start < upper.family[-1].places
-    return returns and upper.look._replace(colour=lower.look.colour) != lower.look
+def _score(values: Values, weights: Values, bias: float) -> float:
+    return bias + sum([weights[name] * value for name, value in values.items() if value])

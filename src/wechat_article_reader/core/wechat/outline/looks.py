@@ -1,6 +1,8 @@
 """How a line looks beside the article's body text."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..body.lines import Entry, Line
@@ -8,6 +10,8 @@ from ..body.lines import Entry, Line
 # Sizes in CSS pixels. Small print is 14 or less in every editor's templates.
 SMALL_PRINT = 14
 MUCH_LARGER = 3
+TEXT_CHARS = 30  # a line so long is running text, and so much under a heading is content
+_PROSE = re.compile(r"[。；]|[a-z]{2}\.(?: |$)")
 
 
 class Body(NamedTuple):
@@ -17,6 +21,7 @@ class Body(NamedTuple):
     colour: str
     centred: bool
     bold: bool
+    tags: frozenset[int]  # 0, and the heading tags that mark nothing because the author also sets prose in them
 
 
 class Look(NamedTuple):
@@ -27,36 +32,41 @@ class Look(NamedTuple):
     colour: str
     centred: bool
     framed: bool
+    strength: int  # one point for each difference that draws the eye, and a second for a much larger size
     small: bool
-
-    @property
-    def strength(self) -> int:
-        """One point for each difference that draws the eye, and a second for a much larger size."""
-        coloured = self.colour not in ("", "grey", "dark")
-        return (self.growth > 0) + (self.growth >= MUCH_LARGER) + self.bold + coloured + self.centred + self.framed
-
-    @property
-    def muted(self) -> bool:
-        """The look of captions, credits and notes."""
-        return (self.small and not (self.bold and self.framed)) or (self.colour == "grey" and self.growth <= 0)
+    muted: bool  # like captions, credits and notes
 
 
 def body_of(entries: list[Entry]) -> Body:
-    sizes: Counter[int] = Counter({SMALL_PRINT: 0})
-    colours: Counter[str] = Counter(dark=0)
+    lines = [line for line in entries if isinstance(line, Line)]
+    tagged = [line for line in lines if line.style.heading]
+    uses = Counter(line.style.heading for line in tagged)
+    prose = Counter(line.style.heading for line in tagged if _PROSE.search(line.text, TEXT_CHARS))
+    nearly_all = max(0.7 * len(entries), 10)
+    tags = frozenset({0, *(tag for tag, n in uses.items() if prose[tag] >= max(3, n / 4) or n > nearly_all)})
+    sizes, colours = defaultdict(int, {SMALL_PRINT: 0}), defaultdict(int, dark=0)
     centred = bold = 0
-    for line in entries:
-        if isinstance(line, Line) and not line.style.heading:
-            sizes[round(line.style.size)] += (weight := len(line.text))
-            colours[line.style.colour] += weight
-            centred += weight * line.style.centred
+    for line in lines:
+        if (style := line.style).heading in tags:
+            sizes[round(style.size)] += (weight := len(line.text))
+            colours[style.colour] += weight
+            centred += weight * style.centred
             bold += weight * line.bold
-    most = 0.7 * sizes.total()
-    return Body(sizes.most_common(1)[0][0], colours.most_common(1)[0][0], centred > most, bold > most)
+    most = 0.7 * sum(sizes.values())
+    size, colour = max(sizes, key=sizes.__getitem__), max(colours, key=colours.__getitem__)
+    return Body(size, colour, centred > most, bold > most, tags)
 
 
 def look_of(line: Line, body: Body) -> Look:
-    style, size = line.style, round(line.style.size)
-    bold, centred = line.bold and not body.bold, style.centred and not body.centred
-    colour, small = "" if style.colour == body.colour else style.colour, size < body.size and size <= SMALL_PRINT
-    return Look(size - body.size, bold, colour, centred, line.framed or style.highlighted, small)
+    style = line.style
+    return _look(body, round(style.size), line.bold, style.colour, style.centred, line.framed or style.highlighted)
+
+
+@lru_cache(maxsize=1_024)
+def _look(body: Body, size: int, bold: bool, colour: str, centred: bool, framed: bool) -> Look:
+    growth, bold, centred = size - body.size, bold and not body.bold, centred and not body.centred
+    colour, small = "" if colour == body.colour else colour, growth < 0 and size <= SMALL_PRINT
+    strength = (growth > 0) + (growth >= MUCH_LARGER) + bold + (colour not in ("", "grey", "dark")) + centred + framed
+    badge = framed and (bold or colour == "white")
+    muted = (small and not badge) or (colour == "grey" and growth <= 0)
+    return Look(growth, bold, colour, centred, framed, strength, small, muted)

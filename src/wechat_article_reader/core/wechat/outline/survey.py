@@ -1,61 +1,99 @@
 """Relate the candidates to one another, and measure the content between them."""
 
-from collections import Counter
-from itertools import accumulate, islice
+from collections import Counter, defaultdict
+from itertools import accumulate, pairwise
 
-from ...domain.document import Paragraph, Rule, is_picture
+from ...domain.document import Paragraph, Rule
+from ...domain.text import word_count
 from ..body.lines import Entry, Line
-from .candidates import TEXT_CHARS, Candidate, gather
-from .looks import Body, Look, look_of
-from .wording import CREDIT
+from .candidates import MAX_HEADING_CHARS, Candidate, Group, gather, is_ornament
+from .looks import TEXT_CHARS, Body, look_of
+from .wording import ASIDES, CREDIT
+
+SHORT_WORDS, MAX_WORDS = 16, 50
+PICTURE_CHARS = TEXT_CHARS // 3  # what a picture, a caption, a card or a rule counts for
 
 
 class Survey:
-    """What a rule may ask about the article around a candidate."""
+    """The candidates, with all that a feature may ask about the article around them."""
 
     def __init__(self, entries: list[Entry], quoted: dict[int, Line], body: Body, title: str) -> None:
-        self.entries, self.body, self.title = entries, body, title
-        self.candidates = gather(entries, quoted, body)
-        _relate(self.candidates)
+        self.entries, self.title, self.candidates = entries, title, gather(entries, quoted, body)
         self.uses = Counter((line.text, line.look) for line in self.candidates if not line.in_series)
-        self.content_before = list(accumulate((_content(entry, body) for entry in entries), initial=0))
-        self.taken_looks: set[tuple[Look, int]] = set()
+        self.article = Group(self.candidates)
+        self.groups = [self.article, *_relate(self.candidates)]
+        content = [_content(entry, body) for entry in entries] if self.candidates else []
+        before = list(accumulate([PICTURE_CHARS if each is None else each for each in content], initial=0))
+        self.total = before[-1]
+        for line in self.candidates:
+            line.before, line.after = before[line.places[0]], before[line.places[-1] + 1]
+            line.words = word_count(line.text) if SHORT_WORDS < len(line.text) <= MAX_HEADING_CHARS else len(line.text)
+        # Prose and verse are not worth judging, though they count against their look.
+        self.plausible = [c for c in self.candidates if c.words <= MAX_WORDS and (c.number or not c.in_series)]
+        self._measure_sections(content, body)
 
-    def opens_text(self, line: Candidate) -> bool:
-        """Running text follows. Pictures, captions and a line or two, such as a subtitle, may come first."""
-        following = self.entries[line.places[-1] + 1 : line.places[-1] + 13]
-        shown = (each for each in following if not (each.caption if isinstance(each, Line) else is_picture(each)))
-        return any(_content(each, self.body) == TEXT_CHARS for each in islice(shown, 2 if line.look.centred else 3))
+    def _measure_sections(self, content: list[int | None], body: Body) -> None:
+        """A line's section ends at the next line of its family, or at the next larger line."""
+        ends: dict[Group, int] = {}
+        larger: list[Candidate] = []
+        for line in reversed(self.plausible):
+            while larger and larger[-1].look.growth <= max(line.look.growth, 0):
+                larger.pop()
+            end = min(ends.get(line.family, self.total), larger[-1].before if larger else self.total)
+            line.under, line.aside, ends[line.family] = end - line.after, _aside(line, self.total), line.before
+            larger.append(line)
+            # Pictures and a line or two, such as a subtitle, may come before the text. Centred text has only stanzas.
+            shown = [each for each in content[line.places[-1] + 1 : line.places[-1] + 13] if each is not None]
+            stanzas = line.under >= TEXT_CHARS * (1 if line.marked else 4)
+            line.opens_text = stanzas if body.centred else TEXT_CHARS in shown[: 2 if line.look.centred else 3]
+        for family in ends:
+            starts = pairwise([0, *(line.before for line in family.lines), self.total])
+            family.evenness = 1 - max(end - start for start, end in starts) / max(self.total, 1)
+            family.under_pictures = all(line.under_picture for line in family.lines)
 
 
-def _content(entry: Entry, body: Body) -> int:
-    """Running text, a list or a table counts in full, a picture or a centred phrase in part, a slogan not."""
+def _aside(line: Candidate, total: int) -> str:
+    """Which kind of aside it is, if any. A link to a mini program has no address, and ends in our `【小程序：…】`."""
+    if "【小程序" in line.text or (not line.tag and all(run.link for run in line.runs if run.text.strip())):
+        return "link"
+    last = "closing" if line.after == total and len(line.family.lines) > 2 and not line.tag else ""
+    return "" if line.counted else next((kind for kind, says in ASIDES if says(line.text)), last)
+
+
+def _content(entry: Entry, body: Body) -> int | None:
+    """Running text, a list or a table counts in full, a centred phrase in part, a slogan not. None for a picture."""
+    if isinstance(entry, Line) and len(entry.text) >= TEXT_CHARS and not entry.caption:
+        return TEXT_CHARS
+    if is_ornament(entry) or (isinstance(entry, Line) and entry.caption):
+        return None
     if not isinstance(entry, Line):
-        return TEXT_CHARS // 3 if isinstance(entry, Paragraph | Rule) else TEXT_CHARS
-    if entry.caption or len(entry.text) >= TEXT_CHARS:
-        return 0 if entry.caption else TEXT_CHARS
+        return PICTURE_CHARS if isinstance(entry, (Paragraph, Rule)) else TEXT_CHARS
     if (look := look_of(entry, body)).muted or look.strength >= 2 or CREDIT.match(entry.text):
         return 0
     return len(entry.text) // (1 + look.strength) if entry.style.centred or look.bold else TEXT_CHARS
 
 
-def _relate(lines: list[Candidate]) -> None:
-    """Put each line in its family, and `3.` in the count of the last `2.`: that of its family, if there is one."""
-    families: dict[object, list[Candidate]] = {}
+def _relate(lines: list[Candidate]) -> set[Group]:
+    """Put each line in its groups. `3.` joins the count of the last `2.`: that of its family, if there is one."""
+    groups: dict[object, Group] = defaultdict(lambda: Group([]))
     numbered: dict[object, Candidate] = {}
     for line in lines:
         # The count settles what a number means: `10` after `09` is padded, and `10.21 英寸` after `9.` is ten.
         for scheme in ("padded", "digit") if line.number and line.number.scheme in ("digit", "second level") else ():
-            last = families.get((line.look, line.tag, (scheme, False)), [line])[-1].number
+            last = groups.get((line.look, line.tag, (scheme, False)), Group([line])).lines[-1].number
             if last and (scheme == "digit" or last.value >= 9) and line.text.startswith(str(last.value + 1)):
                 line.number = last._replace(value=last.value + 1)
         # A numbered series is a list of contents. It often has the look of the headings, and must not spoil it.
         key = (line.look, line.tag, line.number and (line.number.scheme, line.in_series))
-        line.family = families.setdefault(key, [])
-        line.family.append(line)
+        line.family, line.alike, line.count = groups[key], groups[line.look], Group([])
         if number := line.number:
             if before := numbered.pop((key, number.value - 1), None):
                 before.counted = line.counted = True
             line.count = (before or numbered.pop((number.scheme, number.value - 1), line)).count
-            line.count[:] = [each for each in line.count if each.number and each.number.value < number.value] + [line]
+            while line.count.lines and (last := line.count.lines[-1].number) and last.value >= number.value:
+                dropped = line.count.lines.pop()
+                dropped.count = Group([dropped])
             numbered[key, number.value] = numbered[number.scheme, number.value] = line
+        for group in (line.family, line.alike, line.count):
+            group.lines.append(line)
+    return {group for line in lines for group in (line.family, line.alike, line.count)}

@@ -1,9 +1,15 @@
-"""What the words of a line say about it, whatever it looks like. `rules.py` has examples."""
+"""What the words of a line say about it, whatever it looks like. The tests' fixtures have examples."""
 
 import re
 
 SENTENCE = re.compile(r"""(?:[。，,；;、…~～]|\.\.|[^\W\d]\.)[\s”’"'）)」』]*$|。.""")
-EXCLAIMS_OR_LEADS_IN = re.compile(r"[！!]\W*$|(?:[^ -~]{7}|(?: \S+){6})[:：]$")  # 别忘了！, 下面是具体的做法：
+EXCLAMATION = re.compile(r"[！!]\W*$")
+LEAD_IN = re.compile(r"(?:[^ -~]{7}|(?: \S+){6})[:：]$|——$|^(?:以下|下面)[为是].*[:：]$")  # 下面是具体的做法：
+STOCK_TITLE = re.compile(
+    r"(?i)\W*(?:前 ?言|引言|引子|导语|序言?|背景|概述|摘要|正文|后记|附录|尾声|最后|写在\w{1,3}"
+    r"|.{0,4}(?:总 ?结|小结|结 ?语|结论|结束语|简介|介绍|篇)"
+    r"|introduction|background|overview|summary|conclusions?)\W*$"
+)
 QUOTATION = re.compile(r"""[“"「『‘][^”"」』’]{8,}[”"」』’]$|[—–-]{2}\s*[^—–-]+$""")
 LABEL = re.compile(r"(?i)(?:图表?|表|table|fig(?:ure|\.)?)\s*\d[\d.-]*(?:[\s:：、|｜]|$)|.*(?:如下|所示)[:：]?$")
 CAPTION = re.compile(  # ▲ 晒场, 图1：种子, 图源：某报
@@ -23,5 +29,9 @@ CALL = re.compile(
     r"|识别.{0,6}二维码|阅读原文|蓝字|[点戳][击一个亮这此上下].{0,12}(?:关注|在看|赞|查看|进入|了解|订阅|报名|星标|名片|购)"
     r"|(?:欢迎|记得|(?<![请需要追])求|请(?!求)|快来).{0,6}(?:关注|转发|分享|点赞|在看|留言|投稿)|关注(?:我们?|公众号)(?!的)|设为星标|点赞.{0,4}在看"
     r"|[上下左右]滑动|^\W*[↓↑]|[↓↑]{2}|[👇👆⬇]|https?://|follow us|^\W*subscribe|subscribe (?:to|now)"
-    r"|^\W*(?:(?:the\s*)?end|fin|完|全文完|正文完|广告)?\W*$"
+    r"|^\W*(?:(?:the\s*)?(?:end|start)|fin|完|全文完|正文完|广告)?\W*$"
 )
+ASIDES = (
+    ("detail", CREDIT.match), ("detail", DETAIL.search), ("call", CALL.search), ("label", LABEL.match),
+    ("quotation", QUOTATION.match),
+)  # fmt: skip

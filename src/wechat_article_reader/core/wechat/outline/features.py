@@ -1,0 +1,55 @@
+"""Measure what speaks for and against a line being a heading. `weights.py` says what each feature means."""
+
+from .candidates import Candidate, Group
+from .looks import MUCH_LARGER, TEXT_CHARS
+from .survey import SHORT_WORDS, Survey
+from .wording import EXCLAMATION, LEAD_IN, SENTENCE, STOCK_TITLE
+
+
+def own_features(line: Candidate, survey: Survey) -> dict[str, float]:
+    """The features that need no judgement of other lines."""
+    text, look, tag, number, counted, family = line.text, line.look, line.tag, line.number, line.counted, line.family
+    # In plain text `一、` and `1.1` number sections, but `1.` and `①` the items of a list.
+    formal = bool(number and (number.rank <= 2 or number.scheme.endswith("level")))
+    strong, doubtful = look.strength >= 2, look.centred or not tag
+    striking = look.strength >= 3 and look.growth >= (1 if look.framed else MUCH_LARGER) and "，" not in text
+    return {
+        "weak-look": not (tag or look.bold or look.growth >= 2 or strong or (counted and (look.strength or formal))),
+        "long": max(line.words - SHORT_WORDS, 0) / (24 if line.marked or strong else 8),
+        "series": line.in_series,
+        "small-print": look.muted,
+        "sentence": bool(SENTENCE.search(text) or LEAD_IN.search(text)),
+        "slogan": not line.marked and (not line.opens_text or bool(EXCLAMATION.search(text))),
+        "repeated": not (tag or counted) and (text == survey.title or survey.uses[text, look] > 1),
+        "caption": look.centred and look.growth <= 0 and not counted and family.under_pictures,
+        "opening": doubtful and not number and family.lines[-1].before < TEXT_CHARS,
+        "closing": not (tag or counted) and (line.before > 0.9 * survey.total) + (line.after == survey.total),
+        "poster": doubtful and line.under < TEXT_CHARS,
+        "alone": not (tag or striking) and len(line.alike.lines) == len(line.count.lines) == 1,
+        "tag": tag > 0,
+        "framed": look.framed,
+        "look": min(look.strength / 4, 1),
+        "number": (counted + formal) / 2,
+        "wording": 0.5 if text[-1] in "?？" else bool(STOCK_TITLE.match(text)),
+        "text": line.opens_text,
+        "even": family.evenness * (len(family.lines) > 1),
+    } | ({line.aside: 1} if line.aside not in ("", "closing") else {})
+
+
+def context_features(line: Candidate, survey: Survey, sentence: float) -> dict[str, float]:
+    """What the first judgements of the other lines say about this one."""
+    # No look makes up for being an aside, and only a strong one for being a sentence.
+    vouched = line.opens_text and (line.tag or (line.look.strength > 2 and not line.aside))
+    trusted = bool(vouched or not (line.aside or (sentence and not line.counted)))
+    own, chance = (0, 0.0) if line.aside else (1, line.chance)
+
+    def support(group: Group) -> float:  # about what share of its other lines are headings. Few say less than many
+        return trusted * (group.headings - chance) / (group.size - own + 0.5)
+
+    return {
+        "emphasis": own and 1 - (line.family.headings - chance + 1) / line.family.size,
+        "rival": not line.tag and min((survey.article.headings - line.alike.headings) / 5, 1),
+        "family": support(line.family),
+        "sibling": bool(line.look.strength or line.tag) and support(line.alike),
+        "gap": support(line.count),
+    }

@@ -1,0 +1,36 @@
+"""Each feature's meaning, after its weights in the two judgements. `benchmarks.outline.train` writes the numbers."""
+
+from ...domain.messages import tr
+
+BIAS = (-1.5, -0.6)
+WEIGHTS = {
+    "weak-look": (-4.4, -0.9, tr("Its look is too close to the text.")),
+    "long": (-3.5, -3.9, tr("It is too long.")),
+    "series": (-8.8, -2.5, tr("It is one of several alike in a row.")),
+    "small-print": (-5.1, -3.0, tr("It is small or grey, like a note.")),
+    "link": (-3.7, -2.8, tr("It is a link.")),
+    "detail": (-3.8, -3.4, tr("It gives a credit, a time, a place or a price.")),
+    "call": (-5.0, -3.4, tr("It calls on the reader to act, or marks the end.")),
+    "label": (-4.7, -3.5, tr("It labels or introduces a figure, a table or a list.")),
+    "quotation": (-5.2, -3.2, tr("It is a quotation, or names who said one.")),
+    "sentence": (-4.2, -3.6, tr("It is a sentence, or leads in to what follows.")),
+    "slogan": (-4.0, -4.0, tr("It exclaims, or no running text follows it.")),
+    "repeated": (-4.8, -3.0, tr("It returns, like a speaker's name, or it repeats the title.")),
+    "caption": (-3.8, -0.7, tr("Every line of its look is centred under a picture.")),
+    "opening": (-4.7, -2.7, tr("Its look appears only before the text begins, like a title.")),
+    "closing": (-2.2, -1.9, tr("It comes when the article is nearly over.")),
+    "poster": (-2.7, -2.6, tr("It has too little under it.")),
+    "alone": (-2.7, -0.9, tr("No other line has its look, which is not striking.")),
+    "tag": (2.2, 1.0, tr("It has a heading tag.")),
+    "framed": (1.6, 0.9, tr("It has a frame or a background.")),
+    "look": (3.5, 0.8, tr("Its look marks sections.")),
+    "number": (4.7, 0.1, tr("It is numbered like a section.")),
+    "wording": (0.9, 3.2, tr("It is worded like a heading.")),
+    "text": (1.1, 0.1, tr("Running text follows it.")),
+    "even": (0.4, 0.1, tr("Lines of its look divide the text evenly.")),
+    "emphasis": (0, -6.7, tr("Too many lines of its look are no headings.")),
+    "rival": (0, -0.9, tr("The article's headings have another look.")),
+    "family": (0, 3.9, tr("Other headings have its look, tag and numbering.")),
+    "sibling": (0, 4.0, tr("Other headings have its look.")),
+    "gap": (0, 3.5, tr("Its number belongs to the headings' count.")),
+}
