@@ -47,9 +47,10 @@ def open_reader(*, env_file: str | Path | None = None, settings: Settings | None
             html=_on_first_use(_html),
             formats=FORMATS,
         )
-        yield Reader(
-            adapters, limits, _summary_service(settings.deepseek), settings.export.default_output_dir.absolute()
-        )
+        folder = settings.export.default_output_dir.absolute()
+        reader = Reader(adapters, limits, _summary_service(settings.deepseek), folder)
+        reader.keep_originals, reader.runtime_dir = settings.keep_originals, settings.runtime_dir.absolute()
+        yield reader
 
 
 def use_summary_settings(reader: Reader, deepseek: DeepSeek) -> None:
@@ -62,6 +63,13 @@ def save_settings(file: Path, values: Mapping[str, str]) -> None:
     from .adapters.settings_file import write_settings
 
     write_settings(file, values)
+
+
+def links_in_sheet(data: bytes) -> list[str] | None:
+    """The links of a list of articles that an export wrote, with "" for a row without one. None for other files."""
+    from .adapters.documents.sheets import links_in
+
+    return links_in(data)
 
 
 def pdf_browser() -> str | None:

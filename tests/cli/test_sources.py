@@ -4,9 +4,7 @@ import pytest
 
 from tests.support.pages import LINK, article, long_link, picture
 from tests.support.running import refused
-from wechat_article_reader.cli.lists import read_list
-from wechat_article_reader.core.domain.link import find_links
-from wechat_article_reader.core.ingest.selection import Selection
+from wechat_article_reader.cli.lists import with_list
 
 
 def save(path, data):
@@ -36,15 +34,15 @@ def test_a_symbolic_link_does_not_lead_out_of_the_pages_folder(reader, tmp_path)
 def test_a_folder_stands_for_the_pages_in_it_and_its_subfolders(reader, tmp_path):
     pages = [save(tmp_path / "all" / name, b"") for name in ("a.mhtml", "b.html", "标题/index.html")]
     save(tmp_path / "all/b_files/saved_resource.html", b"")
-    assert reader.named_by(Selection([str(tmp_path / "all"), LINK]), print) == [*pages, LINK]
+    assert (reader.pages_in(str(tmp_path / "all")), reader.pages_in(LINK)) == (pages, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 def test_a_list_gives_the_same_links_as_excel_or_powershell_saves_it(tmp_path, encoding):
     text = f"标题,链接\r\n在阳台上种出第一茬小白菜,{LINK}\r\n周末有雨，记得收衣服,{long_link()}\r\n"
-    assert find_links(read_list(save(tmp_path / "list.csv", text.encode(encoding)))) == [LINK, long_link()]
+    assert with_list([], save(tmp_path / "list.csv", text.encode(encoding))) == [LINK, long_link()]
 
 
 def test_a_list_that_is_no_text_is_refused(tmp_path):
     with refused("invalid_file", "not a text file"):
-        read_list(save(tmp_path / "list.xlsx", b"PK\3\4" + bytes(range(256)) * 20))
+        with_list([], save(tmp_path / "list.bin", bytes(range(256)) * 20))

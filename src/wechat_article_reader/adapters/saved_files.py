@@ -13,18 +13,14 @@ from ..core.wechat.page.saved import PAGE_SUFFIXES, Beside, pages_among
 
 
 class DiskSavedFiles:
-    def page(self, source: str) -> tuple[bytes, Beside] | None:
+    def page(self, source: str) -> tuple[bytes, Beside, float] | None:
         if (path := _path(source)) is None:
             return None
         if path.suffix.lower() in PAGE_SUFFIXES:
-            return _read(path, MAX_SAVED_BYTES), _beside(path)
+            return _read(path, MAX_SAVED_BYTES), _beside(path), path.stat().st_mtime
         if path.is_dir():
-            raise InvalidFile(
-                tr("{path} is a folder. `batch` takes one, if it holds .html or .mhtml files.", path=path)
-            )
-        raise InvalidFile(
-            tr("{path} is not an .html or .mhtml file. For a list of links, use `batch --from`.", path=path)
-        )
+            raise InvalidFile(tr("{path} is a folder, not a saved page.", path=path), {"folder": str(path)})
+        raise InvalidFile(tr("{path} is not an .html or .mhtml file.", path=path), {"list": str(path)})
 
     def pages_in(self, source: str, passed_over: Callable[[str], None]) -> list[str]:
         folder = _path(source) or source  # a folder may be named like an id

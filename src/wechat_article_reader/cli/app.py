@@ -10,8 +10,9 @@ import typer
 
 from .. import __version__
 from ..core.domain.messages import LANGUAGE, tr
-from .commands import cache, export, fetch, find, machine, read, servers, sync
+from .commands import album, cache, export, fetch, find, history, machine, read, servers, sync
 from .language import chosen_language, in_our_words, translate_help
+from .options import with_groups
 from .output import PROGRAM, notice, prepare_streams, reporting_errors
 
 # These end within seconds, so they need not collect garbage. The others do, though less often than Python's default.
@@ -50,11 +51,14 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "fetch": fetch.fetch,
     "batch": fetch.batch,
     "sync": sync.sync,
-    "album": sync.album,
+    "album": album.album,
     "read": read.read,
     "find": find.find,
     "info": read.info,
-    "diff": read.diff,
+    "history": history.history,
+    "diff": history.diff,
+    "record": history.record,
+    "verify": history.verify,
     "export": export.export,
     "summarize": read.summarize,
     "list": cache.list_articles,
@@ -76,7 +80,7 @@ def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
     )
     app.callback()(_program)
     for name in names:
-        app.command(name)(reporting_errors(_COMMANDS[name]))
+        app.command(name)(reporting_errors(with_groups(_COMMANDS[name])))
     return app
 
 

@@ -1,15 +1,16 @@
 """Show a run on the terminal: its notices, a line for each failure as it happens, and the counts at the end."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import typer
 
 from ..core.domain.messages import chain, tr
 from ..core.domain.port_values import Progress
-from ..core.domain.results import Failed
+from ..core.domain.results import Failed, Note
+from .advice import advised
 from .output import notice, progress_bar, say_json
 
 
@@ -29,7 +30,15 @@ class Counts:
         self.total = total
         self.bar(done, total, message)
 
+    def add(self, notices: Iterable[str]) -> None:
+        self.done += 1
+        self.notices |= dict.fromkeys(notices)
+
+    def note(self, notes: Iterable[Note]) -> None:
+        self.notices |= dict.fromkeys(note.message for note in notes)
+
     def fail(self, line: Failed, mark: str = "") -> None:
+        line = replace(line, error=advised(line.error))
         self.failures[line.error.code] += 1
         say_json(line.as_json()) if self.as_json else notice(chain(mark, str(line.error), f"[{line.input}]"))
 

@@ -15,6 +15,7 @@ from ..core.domain.errors import ReaderError
 from ..core.domain.messages import local
 from ..core.domain.text import CONTROL
 from . import INTERRUPTED
+from .advice import advised
 
 PROGRAM = "wechat-article-reader"
 
@@ -38,11 +39,20 @@ def notice(text: str) -> None:
     print(CONTROL.sub("", local(text)), file=sys.stderr, flush=True)
 
 
+def printed_size(lines: Sequence[str]) -> int:
+    text = "".join(f"{local(line)}\n" for line in lines).replace("\n", os.linesep)
+    return len(text.encode(sys.stdout.encoding, "xmlcharrefreplace"))
+
+
 def say_json(value: Any) -> None:
-    """One line. Where the console is not UTF-8 it is all ASCII, which is the same JSON in any encoding."""
+    print(json_line(value), flush=True)
+
+
+def json_line(value: Any) -> str:
+    """Return the value on one line. Where the console is not UTF-8 it is all ASCII, the same in any encoding."""
     encoding = sys.__stdout__.encoding if sys.__stdout__ else ""  # a progress bar puts a proxy in sys.stdout
     text = json.dumps(value, ensure_ascii=encoding.lower().replace("-", "") != "utf8")
-    print(CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text), flush=True)
+    return CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
 
 
 def say_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -64,9 +74,9 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**arguments)
         except ReaderError as error:
-            notice(str(error))
+            notice(str(failure := advised(error)))
             if arguments.get("as_json"):
-                say_json({"error": error.as_json()})
+                say_json({"error": failure.as_json()})
             raise typer.Exit(1) from None
         except KeyboardInterrupt:
             raise typer.Exit(INTERRUPTED) from None

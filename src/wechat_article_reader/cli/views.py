@@ -1,15 +1,12 @@
 """Results as a person reads them."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
 
-import typer
-
 from ..core.domain.messages import chain, tr, tr_n
-from ..core.domain.results import Article, Change, Diff, Note, OutlineLine, Page, Summary
-from ..core.domain.text import CONTROL, one_line, shortened
+from ..core.domain.results import Article, Note, OutlineLine, Page, Summary
+from ..core.domain.text import one_line, shortened
 from .output import PROGRAM, notice, say, say_table
 
 MARKS = {
@@ -19,8 +16,7 @@ MARKS = {
     "cached": tr("cached"),
     "gone": tr("gone"),
 }
-# Unchanged text between two changes is shown only this far from each.
-_CONTEXT_CHARS = 60
+_LINE_CHARS = 60
 
 
 def show_article(article: Article) -> None:
@@ -67,15 +63,13 @@ def show_details(article: Article) -> None:
         )
     )
     for revision in article.revisions:
-        say(f"  {revision.revision}  {revision.first_seen_at}  {revision.fetched_at}")
+        say(f"  {revision.revision}  {revision.first_seen_at}  {revision.last_seen_at}")
 
 
 def show_candidates(lines: list[OutlineLine]) -> None:
     if not lines:
         return notice(tr("No line of this article is tagged, numbered or styled like a heading."))
-    rows = [
-        ("#" * (line.level or 0) or "-", line.rule, shortened(one_line(line.text), _CONTEXT_CHARS)) for line in lines
-    ]
+    rows = [("#" * (line.level or 0) or "-", line.rule, shortened(one_line(line.text), _LINE_CHARS)) for line in lines]
     say_table((tr("LEVEL"), tr("RULE"), tr("LINE")), rows)
     say("")
     for rule, why in {line.rule: line.why for line in lines}.items():
@@ -83,43 +77,13 @@ def show_candidates(lines: list[OutlineLine]) -> None:
     return None
 
 
+def note_line(note: Note) -> str:
+    return tr("note ({code}): {message}", code=note.code, message=note.message)
+
+
 def show_notes(notes: list[Note]) -> None:
     for note in notes:
-        notice(tr("note ({code}): {message}", code=note.code, message=note.message))
-
-
-def show_diff(diff: Diff) -> None:
-    """On a terminal what went is red and what came is green. Elsewhere they are `[-old-]` and `{+new+}`, as in git."""
-    if diff.from_revision is None:
-        return notice(tr("There is no earlier revision. To look for a change, fetch the article with --refresh."))
-    coloured, section = sys.stdout.isatty() and not os.environ.get("NO_COLOR"), None
-    for change in diff.changes:
-        if change.section_title != section:
-            say(f"{'' if section is None else chr(10)}@@ {(section := change.section_title)}")
-        typer.echo(_marked(change, coloured), color=coloured)
-    return notice(
-        chain(
-            f"{diff.from_revision} → {diff.to_revision}",
-            tr_n("{count} change", "{count} changes", len(diff.changes)),
-            separator=": ",
-        )
-    )
-
-
-def _marked(change: Change, coloured: bool) -> str:
-    from ..core.read.diff import word_changes
-
-    parts = []
-    for kind, text in word_changes(CONTROL.sub("", change.before), CONTROL.sub("", change.after)):
-        if kind == "same":
-            parts.append(
-                f"{text[:_CONTEXT_CHARS]} … {text[-_CONTEXT_CHARS:]}" if len(text) > 3 * _CONTEXT_CHARS else text
-            )
-        elif kind == "removed":
-            parts.append(typer.style(text, fg="red", strikethrough=True) if coloured else f"[-{text}-]")
-        else:
-            parts.append(typer.style(text, fg="green", underline=True) if coloured else f"{{+{text}+}}")
-    return "".join(parts)
+        notice(note_line(note))
 
 
 def show_summary(summary: Summary) -> None:
@@ -153,7 +117,7 @@ def show_summary(summary: Summary) -> None:
         )
 
 
-def next_command(page: Page, default_max_chars: int, env_file: Path | None) -> str | None:
+def next_command(page: Page, default_max_chars: int, env_file: Path | None, max_bytes: int | None) -> str | None:
     """Of the article it holds only ids and numbers, so no article can put words into it."""
     if not (read := page.next_read):
         return None
@@ -163,6 +127,10 @@ def next_command(page: Page, default_max_chars: int, env_file: Path | None) -> s
         words += ["--section-start-cursor", read["section_start_cursor"]]
     if read["max_chars"] != default_max_chars:
         words += ["--max-chars", read["max_chars"]]
+    if max_bytes:
+        words += ["--max-bytes", max_bytes]
+    if "revision" in read:
+        words += ["--revision", page.revision]
     if env_file:
         words += ["--env-file", f'"{env_file}"' if sys.platform == "win32" else shlex.quote(str(env_file))]
     return " ".join(map(str, words + ["--images"] * read["include_images"]))

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from .export.to_disk import Exporter
     from .export.to_stream import Archiver
     from .images.cache import ImageCache
-    from .ports import ArticleStore, ExportStore, Files, Vault, Yaml
+    from .media.saver import MediaSaver, Refetch
+    from .ports import ArticleStore, ExportStore, Fetcher, Files, Vault, Yaml
     from .read.library import Library
     from .sync.syncer import Syncer
 
@@ -30,6 +31,14 @@ class ExportParts:
     library: Library
     images: ImageCache
     last_summary: SummaryOf
+    fetcher: Fetcher
+    refetch: Refetch
+
+    @cached_property
+    def media(self) -> MediaSaver:
+        from .media.saver import MediaSaver
+
+        return MediaSaver(self.fetcher, self.refetch)
 
     @cached_property
     def producer(self) -> Producer:
@@ -43,13 +52,13 @@ class ExportParts:
         from .export.to_disk import Exporter
 
         ownership = Ownership(self.files, self.exports, self.articles, self._synced_note)
-        return Exporter(self.files, self.formats, ownership, self.producer, self.last_summary, self.folder)
+        return Exporter(self.files, self.formats, ownership, self.producer, self.media, self.last_summary, self.folder)
 
     @cached_property
     def archiver(self) -> Archiver:
         from .export.to_stream import Archiver
 
-        return Archiver(self.files, self.producer)
+        return Archiver(self.files, self.producer, self.media)
 
     @cached_property
     def syncer(self) -> Syncer:
@@ -60,6 +69,6 @@ class ExportParts:
         return Syncer(self.vault, self.yaml, self.files, self.articles, self.exports, self.library, drafts)
 
     def _synced_note(self, folder: Path, article_id: str) -> Path | None:
-        from .sync.state import MEMORY_FILE
+        from .export.replaced import STATE_FILE
 
-        return self.syncer.note_of(folder, article_id) if self.files.head(folder / MEMORY_FILE, 1) else None
+        return self.syncer.note_of(folder, article_id) if self.files.head(folder / STATE_FILE, 1) else None

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from . import usage
 from .domain import results
-from .domain.errors import InvalidArgument, InvalidUrl, require_range
-from .domain.link import find_links, link_or_none
+from .domain.errors import GONE, InvalidArgument, InvalidUrl, require_range
+from .domain.filters import Filters
+from .domain.link import album_link, find_links, link_or_none
 from .domain.messages import tr
 from .domain.port_values import Progress, no_progress
-from .domain.results import Article, CropRegion, Format, Status, Summary
+from .domain.results import Article, CropRegion, Format, Look, Status, Summary
 from .domain.text import visible
 from .export.options import ExportOptions
 from .export.target import Caller, Target
@@ -23,11 +25,12 @@ from .images.cache import ImageCache
 from .ingest.arrival import PageLimits
 from .ingest.batch import Batch
 from .ingest.pipeline import Pipeline
-from .ingest.selection import Selection
+from .ingest.selection import Selection, album_notes
 from .parts import ExportParts
 from .ports import Ports
 from .projection.blocks import reading_revision
 from .read import agent_page, handles, json_page, search
+from .read.album_page import album_page
 from .read.json_page import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .read.library import Library, Opened, looks_like_id
 from .summary import service as summaries
@@ -49,20 +52,36 @@ class Reader:
 
     def __init__(self, ports: Ports, limits: PageLimits, service: SummaryService, export_folder: Path) -> None:
         self.summary_service = service
+        self.runtime_dir = Path()
+        """Where the cache is, and where a front may keep state of its own."""
+        self.formats = ports.formats
         self._ports = ports
+        self._paged_album: results.Album | None = None
         self._library = library = Library(ports.articles)
         self._images = images = ImageCache(ports.images, ports.fetcher, ports.pixels, ports.usage)
         self._pipeline = Pipeline(ports.articles, ports.fetcher, ports.usage, library, images, limits)
         self._summarizer = Summarizer(ports.summaries, ports.usage, library)
         last_summary = partial(self._summarizer.newest, of_any_revision=True)
         places = ports.files, ports.vault, ports.yaml, ports.formats, export_folder
-        self._exports = ExportParts(*places, ports.articles, ports.exports, library, images, last_summary)
+        self._exports = ExportParts(
+            *places, ports.articles, ports.exports, library, images, last_summary, ports.fetcher, self._refetch
+        )
+
+    @property
+    def keep_originals(self) -> bool:
+        """Whether every fetch keeps the whole answer and the pictures."""
+        return self._pipeline.keep_originals
+
+    @keep_originals.setter
+    def keep_originals(self, keep: bool) -> None:
+        self._pipeline.keep_originals = keep
 
     def ingest(
         self,
         url: str,
         *,
         refresh: bool = False,
+        keep_original: bool = False,
         toc_level: int = 2,
         sections_limit: int = DEFAULT_LISTED,
         images_limit: int = DEFAULT_LISTED,
@@ -70,16 +89,18 @@ class Reader:
     ) -> Article:
         """Cache the article at a link. A link seen before needs no network, unless `refresh`."""
         lists = Lists(toc_level, None, None, sections_limit, images_limit)
-        return self._describe(*self._pipeline.from_link(url, refresh, progress or no_progress), lists)
+        return self._describe(*self._pipeline.from_link(url, refresh, progress or no_progress, keep_original), lists)
 
-    def import_page(self, page: bytes, *, beside: Beside | None = None) -> Article:
+    def import_page(
+        self, page: bytes, *, beside: Beside | None = None, saved_at: datetime | float | None = None
+    ) -> Article:
         """Cache the article in a saved HTML or MHTML page. `beside` gives the files that were saved with it."""
-        return self._describe(*self._pipeline.from_file(page, beside), Lists())
+        return self._describe(*self._pipeline.from_file(page, beside, saved_at), Lists())
 
     def import_file(self, source: str) -> Article | None:
         """Import the saved page at a path. None if the source is a link or an id instead."""
         found = self._ports.saved_files.page(source)
-        return self.import_page(found[0], beside=found[1]) if found else None
+        return self.import_page(found[0], beside=found[1], saved_at=found[2]) if found else None
 
     def identify(self, source: str, *, progress: Progress | None = None) -> str:
         """The id by which to ask for a source's article. A link or a saved page is cached first."""
@@ -87,17 +108,13 @@ class Reader:
             return imported.article_id
         return self.ingest(source, progress=progress).article_id if "/" in source or find_links(source) else source
 
-    def named_by(self, selection: Selection, passed_over: Callable[[str], None]) -> list[str]:
-        """The selection's sources, with each folder replaced by its saved pages, and then the cached ids."""
-        pages_in = self._ports.saved_files.pages_in
-        sources = [each for source in selection.sources for each in pages_in(source, passed_over) or [source]]
-        items = self.articles(filter=selection.filter, limit=2**31).items if selection.all or selection.filter else []
-        newest_first = sorted(items, key=lambda item: item.published or item.fetched_at, reverse=True)
-        return sources + [item.article_id for item in reversed(newest_first)]
+    def pages_in(self, source: str, passed_over: Callable[[str], None] = lambda _: None) -> list[str]:
+        """The saved pages in a folder and below it. `passed_over` is told what could not be listed."""
+        return self._ports.saved_files.pages_in(source, passed_over)
 
-    def album(self, source: str | bytes, *, progress: Progress | None = None) -> results.Album:
-        """List the album at a link, or that of a saved album page, without fetching its articles."""
-        return self._pipeline.album(source, progress or no_progress)
+    def album(self, source: str | bytes, *, progress: Progress | None = None, **filters: str | None) -> results.Album:
+        """List the album at a link or of a saved page. `since`, `until`, `match` and `items` narrow the list."""
+        return Filters.parse(**filters).narrow(self._pipeline.album(source, progress or no_progress))
 
     def cached_id(self, source: str) -> str | None:
         """The id of the cached article that a link or a whole id names. This converts nothing, and asks no network."""
@@ -140,12 +157,14 @@ class Reader:
         include_images: bool = False,
         section: str | None = None,
         section_start_cursor: int | None = None,
-        shrink: int = 1,
+        shrink: float = 1,
+        revision: str | None = None,
     ) -> results.Page:
         """One page of Markdown. `read(**page.next_read)` gives the next. `shrink` divides this page's size."""
-        require_range("shrink", shrink, 1)
+        require_range("shrink", int(shrink), 1)
         wanted = Reading(cursor, max_chars, include_images, section, section_start_cursor)
-        return json_page.read(self._library.open(article_id), expected_reading_revision, wanted, shrink)
+        page = json_page.read(self._library.open(article_id, revision), expected_reading_revision, wanted, shrink)
+        return replace(page, next_read=page.next_read | {"revision": revision}) if revision and page.next_read else page
 
     def open(
         self,
@@ -154,16 +173,32 @@ class Reader:
         section: str | None = None,
         resume: str | None = None,
         refresh: bool = False,
+        revision: str | None = None,
         max_bytes: int = agent_page.DEFAULT_PAGE_BYTES,
         progress: Progress | None = None,
     ) -> agent_page.AgentPage:
-        """A page of plain text for an agent, from a link or an id. `open(**page.next)` gives the next."""
-        opened = self._from_source(source, refresh, progress)
-        return agent_page.open_page(opened, self.short_id(opened.record.article_id), section, resume, max_bytes)
+        """A page of plain text for an agent, of an article or an album's list. `open(**page.next)` gives the next."""
+        if link := album_link(source):
+            album = self._paged_album
+            if not (resume and album and album.id == link.id):
+                album = self._paged_album = self.album(source, progress=progress)
+            return album_page(album, album_notes(album), resume, max_bytes)
+        try:
+            opened, status = self._from_source(source, refresh, progress)
+            found: str = status if status in ("changed", "unchanged") else ""
+        except GONE:
+            if not (looks_like_id(source) or self.cached_id(source)):
+                raise
+            opened, found = handles.cached(self._library, source), "gone"
+        if revision:
+            opened = self._library.open(opened.record.article_id, revision)
+        return agent_page.open_page(opened, self.short_id(opened.record.article_id), section, resume, max_bytes, found)
 
-    def find(self, source: str, text: str, *, limit: int = search.DEFAULT_HITS) -> search.Found:
+    def find(
+        self, source: str, text: str, *, limit: int = search.DEFAULT_HITS, revision: str | None = None
+    ) -> search.Found:
         """Where the text stands in the cached article that has this id or link."""
-        return search.find(handles.cached(self._library, source), text, limit)
+        return search.find(handles.cached(self._library, source, revision), text, limit)
 
     def view_images(
         self, source: str, numbers: Sequence[int], *, part: int = 1, progress: Progress | None = None
@@ -171,7 +206,7 @@ class Reader:
         """The pictures that `open` marks with these numbers, for a model. `next` asks for the rest."""
         from .images import gallery
 
-        opened = self._from_source(source, False, progress)
+        opened, _ = self._from_source(source, False, progress)
         name = self.short_id(opened.record.article_id)
         return gallery.view(self._images, self._ports.pixels, opened, name, numbers, part, progress or no_progress)
 
@@ -187,13 +222,51 @@ class Reader:
 
         return diff.diff(self._library, article_id, from_revision, to_revision)
 
+    def diff_html(
+        self,
+        article_id: str,
+        *,
+        image_address: Callable[[str, str], str],
+        from_revision: str | None = None,
+        to_revision: str | None = None,
+    ) -> results.HtmlDiff:
+        """The same as the reader shows an article. `image_address` is given a revision and an image's id."""
+        from .read.diff_html import diff_html
+
+        return diff_html(self._library, self._ports.html, article_id, from_revision, to_revision, image_address)
+
+    def history(self, source: str) -> results.History:
+        """Each time that the cached article with this id or link was first met, changed, gone or back again."""
+        return self._library.history(handles.cached_name(self._library, source))
+
+    def record(
+        self,
+        source: str,
+        output: str | Path | BinaryIO | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
+    ) -> results.Recorded:
+        """Refresh the article, and write its history with the kept answers to a ZIP that anyone can check."""
+        from .record.recorder import Recorder
+
+        ports, folder = self._ports, self._exports.folder
+        parts = self._pipeline, self._library, self._images, ports.articles, ports.files, ports.html
+        return Recorder(*parts, ports.formats["html"], folder).record(source, output, force, progress or no_progress)
+
+    def verify(self, file: str | Path | BinaryIO) -> results.Verified:
+        """Check a record, and raise `RecordDamaged` with the name of any file that is not as it was."""
+        from .record.verify import verify
+
+        return verify(file)
+
     def explain_outline(self, article_id: str) -> list[results.OutlineLine]:
         """Each line that could have been a heading, with the rule that took or refused it."""
         return explain_outline(self._library.open(article_id).content.snapshot)
 
-    def file_format(self, path: str | Path) -> Format | None:
+    def file_format(self, path: str | Path, *, caller: Caller = "user") -> Format | None:
         """The format of the file that an export to this path would be. None where the path means a folder."""
-        return named.name if (named := self._exports.exporter.format_named(Target(path))) else None
+        return named.name if (named := self._exports.exporter.format_named(Target(path, caller=caller))) else None
 
     def export_format(self, path: str | Path | None = None, *, format: Format | None = None, **images: Any) -> Format:
         """The format that `export` would write with these options. It refuses those that contradict each other."""
@@ -218,8 +291,8 @@ class Reader:
         parts = self._exports
         tools = Tools(self._library, parts.producer, parts.exporter, parts.archiver, self._summarizer.newest, summarize)
         request = parts.exporter.request(options or ExportOptions(), target or Target())
-        runner = Runner(tools, Batch(self), request, target, summaries, progress or no_progress)
-        return runner.run(selection, report or (lambda _: None))
+        listeners = report or (lambda _: None), progress or no_progress
+        return Runner(tools, Batch(self), selection, request, target, summaries, *listeners).run()
 
     def export(
         self,
@@ -369,17 +442,25 @@ class Reader:
         many = archive or len(article_ids) > 1
         options |= {"title": title if book else None, "revision": None if many or book else revision}
         chosen = ExportOptions.of(*images, format=format, summary=with_summaries, **options)
-        result = self.run(selection, chosen, Target(None, out, book, many), report=_raise_failure, progress=progress)
+        result = self.run(
+            replace(selection, single=not (many or book)),
+            chosen,
+            Target(None, out, book, many),
+            report=_raise_failure,
+            progress=progress,
+        )
         assert result.streamed
         return replace(result.streamed, missing=missing)
 
     def passages(
-        self, article_id: str, *, image_address: Callable[[str], str], revision: str | None = None
+        self, article_id: str, *, image_address: Callable[[str], str], revision: str | None = None, look: Look = "plain"
     ) -> list[results.Passage]:
         """The body as sanitised HTML, with each image in `data-src` at the address given for its id."""
         from .export.passages import passages
 
-        return passages(self._ports.html, self._ports.images, self._library.open(article_id, revision), image_address)
+        return passages(
+            self._ports.html, self._ports.images, self._library.open(article_id, revision), image_address, look
+        )
 
     def stylesheet(self) -> str:
         """The CSS that `passages` are meant for, inside an element of class `prose`."""
@@ -444,12 +525,32 @@ class Reader:
         """The newest stored summary of this revision."""
         return self._summarizer.newest(self._library.open(article_id, revision))
 
-    def articles(self, *, filter: str = "", limit: int = 50, offset: int = 0) -> results.Listing:
+    def articles(
+        self,
+        *,
+        filter: str = "",
+        limit: int = 50,
+        offset: int = 0,
+        since: str | None = None,
+        until: str | None = None,
+        account: str | None = None,
+        album: str | None = None,
+    ) -> results.Listing:
         """The cache, newest first. Each word of `filter` must be in the title, account or author."""
         require_range("limit", limit, 1)
         require_range("offset", offset, 0)
         require_range(tr("the number of words in filter"), len(words := visible(filter).split()), 0, MAX_FILTER_WORDS)
-        return self._ports.articles.listing(words, limit, offset)
+        days = Filters.parse(since, until)
+        return self._ports.articles.listing(
+            words, limit, offset, since=days.first_day, until=days.last_day, account=account, album=album
+        )
+
+    def accounts(self) -> list[results.CachedAccount]:
+        return self._ports.articles.accounts()
+
+    def albums(self) -> list[results.CachedAlbum]:
+        """Those that cached articles name."""
+        return self._ports.articles.albums()
 
     def delete(self, article_id: str, *, dry_run: bool = False) -> results.Deletion:
         """Remove an article with its revisions, aliases, summaries and unshared images. Exported files stay."""
@@ -459,11 +560,14 @@ class Reader:
         """The cache's size, and what ran in the last days."""
         return usage.report(self._ports.usage, self._ports.articles.size(), days)
 
-    def _from_source(self, source: str, refresh: bool, progress: Progress | None) -> Opened:
+    def _refetch(self, link: str, progress: Progress) -> Opened:
+        return self._from_source(link, True, progress)[0]
+
+    def _from_source(self, source: str, refresh: bool, progress: Progress | None) -> tuple[Opened, Status]:
         if looks_like_id(source) and not refresh:
-            return self._library.open(source)
+            return self._library.open(source), "cached"
         link = self.link(source) if looks_like_id(source) else source
-        return self._pipeline.from_link(link, refresh, progress or no_progress)[0]
+        return self._pipeline.from_link(link, refresh, progress or no_progress)
 
     def _open(self, article_id: str, revision: str | None, expected_revision: str | None) -> Opened:
         opened = self._library.open(article_id, revision)
@@ -487,4 +591,5 @@ def _raise_failure(line: results.Done | results.Failed) -> None:
 
 def _download(streamed: results.Streamed, out: io.BytesIO) -> results.Download:
     counts = streamed.images_saved, streamed.images_failed, streamed.images_left_out
-    return results.Download(streamed.name, streamed.media_type, out.getvalue(), *counts)
+    attached = {each.name: getattr(streamed, each.name) for each in fields(results.Attached)}
+    return results.Download(streamed.name, streamed.media_type, out.getvalue(), *counts, **attached)

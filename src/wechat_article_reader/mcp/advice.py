@@ -12,9 +12,8 @@ from .budget import as_text
 MAX_MESSAGE_CHARS = 4_000
 
 _SAVE_IT = (
-    "Ask the user to do that, and to run `wechat-article-reader fetch SAVED_FILE --no-summary` (or add the file in the "
-    "web page). Then call {opener} with the same link: it is read from the cache. If the file states no link, "
-    "list_articles has its id."
+    "Ask the user to do that, and to drop the saved file on this reader's web page. Then call {opener} with the same "
+    "link: it is read from the cache. If the file states no link, list_articles has its id."
 )
 # The first that fits is used. `{tool}` is the tool that failed.
 _ADVICE: dict[type[errors.ReaderError], str] = {
@@ -41,11 +40,18 @@ def tool_error(error: errors.ReaderError, tool: str, *, lean: bool) -> ToolError
     advice = next(words for kind, words in _ADVICE.items() if isinstance(error, kind))
     if error.retryable and not isinstance(error, errors.RateLimited):
         advice = "Call {tool} again in a while."
+    elif recovery and "album" in recovery:
+        advice = "open_article lists an album, and save_articles saves it."
     elif recovery and "tool" in recovery and not isinstance(error, errors.VerificationRequired | errors.RateLimited):
         advice = f"Call {recovery['tool']} as below."
     advice = advice.format(tool=tool, **(_LEAN_READERS if lean else _RELEASED_READERS))
-    text = f"{shortened(str(error), MAX_MESSAGE_CHARS)} {advice}" + (f"\n{as_text(recovery)}" if recovery else "")
+    text = f"{shortened(worded(error), MAX_MESSAGE_CHARS)} {advice}" + (f"\n{as_text(recovery)}" if recovery else "")
     return ToolError(text, log_level=logging.DEBUG)
+
+
+def worded(error: errors.ReaderError) -> str:
+    setting = (error.recovery or {}).get("setting")
+    return f"{error} (The user's setting: {setting}.)" if setting else str(error)
 
 
 def _lean(recovery: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The four tools that answer in plain text, once. Their docstrings are what a model reads to choose among them."""
+"""The six tools that answer in plain text, once. Their docstrings are what a model reads to choose among them."""
 
 from typing import Annotated
 
@@ -7,37 +7,51 @@ from fastmcp.tools import ToolResult
 from pydantic import BeforeValidator, Field
 
 from ..core.domain.port_values import Progress
+from ..core.domain.results import Done, Export, Failed, Look
+from ..core.export.options import ExportOptions, Images
+from ..core.export.target import Caller, Target
+from ..core.ingest.selection import Selection
 from ..core.reader import Reader
 from . import answers
 from .budget import ENVELOPE_BYTES
 from .calls import OR_AS_JSON, hints, run
 
-NAMES = ("open_article", "find_in_article", "view_images", "list_articles")
+NAMES = ("open_article", "find_in_article", "view_images", "list_articles", "compare_revisions", "save_articles")
 MAX_LISTED = 200
 
 # Some clients send text that looks like a number, such as a year or an id of digits, as a number.
 Words = Annotated[str, Field(coerce_numbers_to_str=True)]
 Numbers = Annotated[list[int], BeforeValidator(lambda given: [given] if isinstance(given, int) else given), OR_AS_JSON]
+Sources = Annotated[
+    list[Words], BeforeValidator(lambda given: given if isinstance(given, list) else [given]), OR_AS_JSON
+]
 
 
-def add_lean_tools(server: FastMCP, reader: Reader, budget: int) -> None:
+def add_lean_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller) -> None:
     # The budget is for results that come twice. These come once, and Codex cuts the middle out of more than 40 KB.
     room = budget // 2 - ENVELOPE_BYTES
 
-    @server.tool(output_schema=None, annotations=hints(network=True))
+    @server.tool(output_schema=None, annotations=hints(read_only=True, network=True))
     async def open_article(
         context: Context,
-        source: Annotated[Words, Field(description="An mp.weixin.qq.com link, or an id.")],
+        source: Annotated[Words, Field(description="An mp.weixin.qq.com link (an album's gives its list), or an id.")],
         section: Annotated[Words | None, Field(description="A heading, or part of one: read only that.")] = None,
         resume: Annotated[str | None, Field(description="From a `next:` line or a hit.")] = None,
         refresh: Annotated[bool, Field(description="Fetch again although it is cached.")] = False,
+        revision: Words | None = None,
     ) -> ToolResult:
         """Read a WeChat article as Markdown. Call this first. The last line is `end`, or `next:` and the arguments
         that give the rest."""
 
         def work(progress: Progress) -> str:
             page = reader.open(
-                source, section=section, resume=resume, refresh=refresh, max_bytes=room, progress=progress
+                source,
+                section=section,
+                resume=resume,
+                refresh=refresh,
+                revision=revision,
+                max_bytes=room,
+                progress=progress,
             )
             return f"{page.text}\n\n{answers.last_line(page.next)}"
 
@@ -57,7 +71,7 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int) -> None:
 
         return ToolResult([answers.text(await run(context, work))])
 
-    @server.tool(output_schema=None, annotations=hints(network=True))
+    @server.tool(output_schema=None, annotations=hints(read_only=True, network=True))
     async def view_images(
         context: Context,
         source: Words,
@@ -88,5 +102,48 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int) -> None:
             listing = reader.articles(filter=filter, limit=min(limit, MAX_LISTED), offset=offset)
             items = {reader.short_id(item.article_id): item for item in listing.items}
             return answers.articles(items, listing.total, {"filter": filter, "limit": limit, "offset": offset}, room)
+
+        return ToolResult([answers.text(await run(context, work))])
+
+    @server.tool(output_schema=None, annotations=hints(read_only=True))
+    async def compare_revisions(
+        context: Context, source: Words, earlier: Words | None = None, later: Words | None = None
+    ) -> ToolResult:
+        """List a cached article's revisions, and what its author changed: by default, last."""
+
+        def work(_: Progress) -> str:
+            history = reader.history(source)
+            diff = reader.diff(history.article_id, from_revision=earlier or None, to_revision=later or None)
+            return answers.changes(history, diff, room)
+
+        return ToolResult([answers.text(await run(context, work))])
+
+    @server.tool(output_schema=None, annotations=hints(network=True, replaces=True))
+    async def save_articles(
+        context: Context,
+        sources: Annotated[Sources, Field(description="Links, ids, albums.", min_length=1)],
+        path: Annotated[str, Field(description="A folder for notes, or one .docx .epub .pdf .html .xlsx .csv file.")],
+        since: Words | None = None,
+        until: Words | None = None,
+        match: Words | None = None,
+        items: Words | None = None,
+        look: Look | None = None,
+        media: bool | None = None,
+    ) -> ToolResult:
+        """Save many articles with their pictures. since and until are like 2025-03, match has words of the title,
+        items is like 1-10,15, and media adds audio and video."""
+
+        def work(progress: Progress) -> str:
+            selection = Selection(sources, since=since, until=until, match=match, items=items, local_files=False)
+            images: Images = "embedded" if reader.file_format(path, caller=caller) == "html" else "local"
+            options, files = ExportOptions(images=images, look=look, media=media), list[Export]()
+
+            def keep(line: Done | Failed) -> None:
+                files.extend([line.export] if isinstance(line, Done) and line.export else [])
+
+            result = reader.run(
+                selection, options, Target(path, new_folder=True, caller=caller), report=keep, progress=progress
+            )
+            return answers.saved(result, files, room)
 
         return ToolResult([answers.text(await run(context, work))])

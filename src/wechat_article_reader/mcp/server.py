@@ -9,6 +9,7 @@ from fastmcp import FastMCP
 from fastmcp.server.auth import AccessToken, TokenVerifier
 
 from .. import __version__
+from ..core.export.target import Caller
 from ..core.reader import Reader
 from .calls import Advising
 from .lean_tools import NAMES, add_lean_tools
@@ -40,10 +41,11 @@ def build_server(reader: Reader, budget: int, *, token: str = "", remote: bool =
         middleware=[Advising((*NAMES, "export_article", "summarize_article") if lean else NAMES)],
         mask_error_details=True,
     )
-    add_lean_tools(server, reader, budget)
+    caller: Caller = "remote" if remote else "agent"
+    add_lean_tools(server, reader, budget, caller)
     if not lean:
         add_reading_tools(server, reader, budget)
-    add_output_tools(server, reader, budget, "remote" if remote else "agent", lean=lean)
+    add_output_tools(server, reader, budget, caller, lean=lean)
     return server
 
 

@@ -15,6 +15,8 @@ from ..output import notice, say, say_json, say_table
 def list_articles(
     context: typer.Context,
     words: options.Filter = "",
+    since: options.Since = None,
+    until: options.Until = None,
     limit: Annotated[int, typer.Option(help="How many to list.")] = 50,
     offset: Annotated[int, typer.Option(help="How many to skip.")] = 0,
     as_json: options.AsJson = False,
@@ -25,8 +27,10 @@ def list_articles(
     Example:
       wechat-article-reader list --filter "周刊 2025"
     """
+    from ...core.ingest.selection import left_out_notes
+
     with options.opened_reader(context) as reader:
-        listing = reader.articles(filter=words, limit=limit, offset=offset)
+        listing = reader.articles(filter=words, since=since, until=until, limit=limit, offset=offset)
     if as_json:
         return say_json(listing.as_json())
     rows = [
@@ -41,9 +45,8 @@ def list_articles(
     if rows:
         say_table(("ID", tr("PUBLISHED"), tr("ACCOUNT"), tr("TITLE")), rows)
     more = tr("Next: --offset {offset}", offset=offset + limit) if offset + limit < listing.total else ""
-    return notice(
-        chain(tr_n("{shown} of {count} article.", "{shown} of {count} articles.", listing.total, shown=len(rows)), more)
-    )
+    shown = tr_n("{shown} of {count} article.", "{shown} of {count} articles.", listing.total, shown=len(rows))
+    return notice(chain(shown, *(note.message for note in left_out_notes(0, listing.undated)), more))
 
 
 def delete(
@@ -110,5 +113,6 @@ def _parts(counts: CacheSize | Deletion) -> str:
         tr_n("{count} revision", "{count} revisions", counts.revisions),
         tr_n("{count} summary", "{count} summaries", counts.summaries),
         tr_n("{count} image", "{count} images", counts.images),
+        tr_n("{count} original", "{count} originals", counts.originals) if counts.originals else "",
         separator=", ",
     )

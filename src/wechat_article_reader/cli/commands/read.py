@@ -1,16 +1,19 @@
-"""The commands about one article: `read`, `info`, `diff` and `summarize`."""
+"""The commands about one article: `read`, `info` and `summarize`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...core.domain.errors import InvalidArgument
 from ...core.domain.messages import tr
+from ...core.domain.results import Page
 from .. import options
-from ..output import notice, progress_bar, say, say_json
+from ..output import json_line, notice, printed_size, progress_bar, say, say_json
 
 if TYPE_CHECKING:
     from ...core.domain.port_values import Progress
@@ -33,6 +36,8 @@ def read(
     cursor: Annotated[int, typer.Option(help="Go on from this block. Needs the next option.")] = 0,
     expected_reading_revision: Annotated[str | None, typer.Option(help="The revision that the cursor is from.")] = None,
     max_chars: Annotated[int, typer.Option(help="The size of a page: 1000 to 20000.")] = _PAGE_CHARS,
+    max_bytes: Annotated[int | None, typer.Option(help="Keep all that is printed within this many bytes.")] = None,
+    revision: options.Revision = None,
     images: options.Images = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -44,10 +49,19 @@ def read(
       wechat-article-reader read "https://mp.weixin.qq.com/s/..." --section 结论
     """
     from ..terminal import say_markdown
-    from ..views import next_command, show_notes
+    from ..views import next_command, note_line
+
+    def printed(page: Page) -> tuple[str, list[str]]:
+        """Return what goes to stdout, and the lines for stderr."""
+        if as_json:
+            return json_line(page.as_json()), []
+        notes = [note_line(note) for note in page.content_notes if note.scope == "page" or not cursor]
+        command = next_command(page, _PAGE_CHARS, context.obj, max_bytes)
+        return page.content_markdown, notes + ([tr("Next page: {command}", command=command)] if command else [])
 
     with _article(context, article) as (reader, article_id, _):
-        page = reader.read(
+        read_page = partial(
+            reader.read,
             article_id,
             expected_reading_revision=expected_reading_revision,
             cursor=cursor,
@@ -55,14 +69,18 @@ def read(
             include_images=images,
             section=section,
             section_start_cursor=section_start_cursor,
+            revision=revision,
         )
-    if as_json:
-        return say_json(page.as_json())
-    say_markdown(page.content_markdown)
-    show_notes([note for note in page.content_notes if note.scope == "page" or not cursor])
-    if command := next_command(page, _PAGE_CHARS, context.obj):
-        notice(tr("Next page: {command}", command=command))
-    return None
+        shrink, (text, notices) = 1.0, printed(read_page())
+        while max_bytes is not None and (size := printed_size([text, *notices])) > max_bytes:
+            if shrink > max_chars:
+                words = tr("The next block and its notes need {size} bytes. Give a larger --max-bytes.", size=size)
+                raise InvalidArgument(words)
+            shrink *= max(size / max(max_bytes, 1), 1.05)
+            text, notices = printed(read_page(shrink=shrink))
+    say(text) if as_json or max_bytes else say_markdown(text)
+    for line in notices:
+        notice(line)
 
 
 def info(
@@ -92,26 +110,6 @@ def info(
         result = reader.article(article_id, toc_level=6, sections_limit=MAX_LISTED, images_limit=MAX_LISTED)
     show_details(result)
     return show_notes(result.content_notes)
-
-
-def diff(
-    context: typer.Context,
-    article: options.ArticleName,
-    earlier: Annotated[str | None, typer.Option("--from", metavar="REVISION", help="Default: the one before.")] = None,
-    later: Annotated[str | None, typer.Option("--to", metavar="REVISION", help="Default: the current one.")] = None,
-    as_json: options.AsJson = False,
-) -> None:
-    """Show what the author changed between two revisions.
-
-    \b
-    Example:
-      wechat-article-reader diff 3fa85f64
-    """
-    from ..views import show_diff
-
-    with _article(context, article) as (reader, article_id, _):
-        result = reader.diff(article_id, from_revision=earlier, to_revision=later)
-    say_json(result.as_json()) if as_json else show_diff(result)
 
 
 def summarize(

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ...core.domain.messages import chain, tr, tr_n
+from ...core.domain.messages import chain, tr
 from ...core.domain.results import Failed, Synced
 from .. import options
-from ..output import notice, progress_bar, say, say_json, say_table
+from ..output import notice, progress_bar, say, say_json
 
 _OUTCOMES = {
     "added": tr("added"),
@@ -108,36 +108,6 @@ def sync(
     notice(chain(_counted(counts), tr("This was a dry run: the folder is as it was.") if dry_run else ""))
     if counts["failed"]:
         raise typer.Exit(1)
-
-
-def album(
-    context: typer.Context,
-    source: Annotated[str, typer.Argument(help="An album's link (in quotes) or saved page, or one of its articles.")],
-    as_json: options.AsJson = False,
-) -> None:
-    """List the articles of an album (合集), oldest first, without fetching them.
-
-    \b
-    Examples:
-      wechat-article-reader album "https://mp.weixin.qq.com/mp/appmsgalbum?..."
-    """
-    from ...core.domain.errors import InvalidArgument
-    from ...core.ingest.batch import Batch
-
-    with options.opened_reader(context) as reader, progress_bar() as progress:
-        found = (batch := Batch(reader)).article_or_album(source, False, True, progress)
-        if not isinstance(found, str):
-            raise InvalidArgument(tr("This article is in no album. Give an album's link or its saved page."))
-        listed = batch.album(found, progress=progress)
-    if as_json:
-        say_json(listed.as_json())
-        return
-    count = tr_n("{count} article", "{count} articles", len(listed.items))
-    say(chain(listed.title or "", listed.account or "", count, separator=" · "))
-    rows = [((item.published or "")[:10], item.title, item.url) for item in listed.items]
-    say_table((tr("Date"), tr("Title"), tr("Link")), rows)
-    for note in batch.notes:
-        notice(note.message)
 
 
 def _counted(counts: Counter[str]) -> str:

@@ -22,12 +22,14 @@ def safe_stem(files: Files, words: str) -> str:
 
 
 def default_stems(files: Files, opened: Opened, *, former: bool = False) -> list[str]:
-    """The date and title, then the same with more and more of the id, for when another article has that name.
+    """Return the date and title, then the same with more and more of the id, for when another article has that name.
 
     The `former` names are those of earlier versions, which kept characters such as `#`.
     """
     words = " ".join(filter(None, (opened.metadata.date, opened.metadata.title or UNTITLED)))
     stem, article_id = _cut(files, words) if former else safe_stem(files, words), opened.record.article_id
+    if not opened.record.current:  # or it would replace the current one's file
+        return [f"{stem} (revision {opened.record.revision[:8]}{more})" for more in ("", f", {article_id[:8]}")]
     return [stem, f"{stem} ({article_id[:8]})", f"{stem} ({article_id})"]
 
 

@@ -1,7 +1,7 @@
 """The options of an export, as a caller gives them and as they are once the format is known."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Literal, Self, get_args
 
@@ -9,6 +9,7 @@ from ..domain.errors import InvalidArgument
 from ..domain.file_format import FileFormat
 from ..domain.messages import tr
 from ..domain.results import Format, Look, Summary
+from ..media.saved import SavedMedia
 
 Formats = Mapping[str, FileFormat]
 Images = Literal["none", "linked", "local", "embedded", "archived"]
@@ -59,6 +60,7 @@ class ExportRequest:
     format: FileFormat
     options: ExportOptions = ExportOptions()
     summary: Summary | None = None
+    media: SavedMedia = field(default_factory=SavedMedia)
     cached_only: bool = False
     """Nothing is downloaded: a picture that the cache lacks counts as failed."""
     alone: bool = False
@@ -72,6 +74,8 @@ class ExportRequest:
             raise InvalidArgument(
                 tr("A {name} file cannot hold its images. Choose html, or keep them beside it.", name=name)
             )
+        if self.options.media and self.format.write_list:
+            raise InvalidArgument(tr("A {name} file is a list, and has no audio or video.", name=name))
         if self.look not in self.format.looks:
             names = ", ".join(self.format.looks)
             raise InvalidArgument(tr("The look of a {name} file is one of: {names}.", name=name, names=names))
@@ -98,6 +102,10 @@ class ExportRequest:
     @property
     def holds_images(self) -> bool:
         return self.embed_images or (self.format.holds_pictures and self.options.images != "none")
+
+    @property
+    def has_image_files(self) -> bool:
+        return self.download_images and not (self.holds_images or self.format.write_list)
 
     @property
     def shows_images(self) -> bool:

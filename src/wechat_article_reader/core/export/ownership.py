@@ -47,10 +47,12 @@ class Ownership:
         never saw, so a file's own `article_id` counts too.
         """
         article_id = opened.record.article_id
-        if suffix == ".md" and (note := self._synced_note(folder, article_id)):
+        if suffix == ".md" and opened.record.current and (note := self._synced_note(folder, article_id)):
             return note
         *paths, unique = (folder / f"{stem}{ASSETS}" for stem in default_stems(self._files, opened))
         free = [path for path in paths if self._stated_ids(path) <= {article_id}]
+        if not opened.record.current:
+            return [*free, unique][0].with_suffix(suffix)
         earlier = self._earlier(opened, folder, suffix, [*paths, unique])
         claimed = self._exports.claim(article_id, [earlier] if earlier else [*free, unique])
         return claimed.with_suffix(suffix)
@@ -74,38 +76,45 @@ class Ownership:
         return {unquote(link.decode(errors="replace")) for link in links}
 
     def book_owner(self, path: Path, title: str, article_ids: Sequence[str]) -> Written:
-        """A book is the one at this path if it has the same title, or all of that one's chapters."""
+        """Return the owner to record for a book. It may replace one with its title, or with only its own chapters."""
         name, digest = _BOOK + derive_id(title), self._files.digest(path)
         old = self._exports.written(path, digest) if digest else None
         held = old.contents if old and old.contents and old.owner.startswith(_BOOK) else {"no book"}
         is_same = name in held or all(each in article_ids or each.startswith(_BOOK) for each in held)
         return Written(old.owner if old and is_same else name, frozenset([name, *article_ids]))
 
-    def to_write(self, digests: dict[Path, str], written: Written, request: ExportRequest, force: bool) -> set[Path]:
-        """Those of the files that differ from what is there. The first is the export itself; the rest are assets."""
-        changed, target = set(), next(iter(digests))
-        for path, digest in digests.items():
-            if (present := self._files.digest(path)) == digest:
-                continue
-            changed.add(path)
-            if present is None or force:
-                continue
-            if (ours := self._exports.written(path, present)) is None:
-                cause = tr("{path} exists, and was not written by this program or was edited since.", path=path)
-                if path.suffix == ".md" and self._stated_id(path) == written.owner:
-                    cause = chain(cause, tr("`sync` updates a note and keeps what you added to it."))
-                raise self.refusal(cause, target, written.owner, request)
-            if ours.owner != written.owner:
-                cause = tr("{path} belongs to the export of another article or book.", path=path)
-                raise self.refusal(cause, target, written.owner, request)
+    def to_write(
+        self, digests: dict[Path, str], written: Written, request: ExportRequest, force: bool
+    ) -> tuple[set[Path], list[Path]]:
+        """Return the files that differ from what is there, and those among them that hold someone else's work.
+
+        The first of `digests` is the export itself; the rest are its assets.
+        """
+        present = {path: found for path, digest in digests.items() if (found := self._files.digest(path)) != digest}
+        for path in present if not force else ():
+            self.require_replaceable(path, next(iter(digests)), written, request)
+        foreign = [path for path, found in present.items() if found and not self._exports.written(path, found)]
         # Recorded first: after a crash the file is the old one or the new one, and both are known as ours.
         self._exports.remember(written, digests)
-        return changed
+        return set(present), [path for path in foreign if self._files.head(path, 1)]
+
+    def require_replaceable(self, path: Path, target: Path, written: Written, request: ExportRequest) -> None:
+        """Refuse unless the file is absent, or is this owner's and unedited. It is a part of the export `target`."""
+        if (present := self._files.digest(path)) is None:
+            return
+        if (ours := self._exports.written(path, present)) is None:
+            cause = tr("{path} exists, and was not written by this program or was edited since.", path=path)
+            if path.suffix == ".md" and self._stated_id(path) == written.owner:
+                cause = chain(cause, tr("Syncing its folder updates a note and keeps what you added to it."))
+            raise self.refusal(cause, target, written.owner, request)
+        if ours.owner != written.owner:
+            cause = tr("{path} belongs to the export of another article or book.", path=path)
+            raise self.refusal(cause, target, written.owner, request)
 
     def refusal(self, cause: str, target: Path, article_id: str, request: ExportRequest) -> FileExists:
         free = str(self._free_name(target))
         switches = {"include_images": request.include_images, "download_images": request.download_images}
-        advice = tr("It was left as it is. Export to {path} instead, or replace it with the CLI's --force.", path=free)
+        advice = tr("It was left as it is. Export to {path} instead.", path=free)
         recovery = next_call("export_article", article_id=article_id, path=free, **switches) | {"path": free}
         return FileExists(chain(cause, advice), recovery)
 

@@ -1,18 +1,20 @@
 """The one way from sources to files: take each article of a selection, summarise it if asked, and write it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Literal
 
-from ..domain.errors import InvalidArgument, ReaderError
+from ..domain.errors import ArticleNotFound, InvalidArgument, MachineError, ReaderError
+from ..domain.link import without_secrets
 from ..domain.messages import tr
 from ..domain.port_values import Progress
-from ..domain.results import Article, BookExport, Done, Failed, Note, RunResult, Streamed, Summary
-from ..ingest.batch import Batch, Chosen
-from ..ingest.selection import Selection
+from ..domain.results import Article, BookExport, Done, Failed, RunResult, Streamed, Summary
+from ..ingest.batch import Batch
+from ..ingest.selection import Chosen, Selection
 from ..read.library import Library, Opened
+from .book_plan import require_room
 from .options import ExportRequest
 from .render import Producer, SummaryOf
 from .target import Target
@@ -36,85 +38,102 @@ class Tools:
 
 @dataclass
 class Runner:
-    """One run. With no `target` its articles are only cached."""
+    """One run. With no `target` its articles are only cached. `report` gets each article's line at once, in order."""
 
     tools: Tools
     batch: Batch
+    selection: Selection
     request: ExportRequest
     target: Target | None
     summaries: Summaries
+    report: Listener
     progress: Progress
-    _done: dict[str, None] = field(default_factory=dict)
+    _done: dict[str, Chosen] = field(default_factory=dict)
     _failures: list[Failed] = field(default_factory=list)
     _lines: int = 0
     _is_book: bool = False
     _archive: Archive | None = None
     _streamed: Streamed | None = None
 
-    def run(self, selection: Selection, report: Listener) -> RunResult:
-        """`report` gets each article's line at once, in order."""
-        self._is_book = self._makes_book(selection.names_many)
-        rest: Iterator[Chosen] = self.batch.select(selection, self._tell)
-        first = list(islice(rest, 1))
-        many = selection.names_many or any(each.source not in selection.sources for each in first)
-        self._is_book, book = self._makes_book(many), None
+    def run(self) -> RunResult:
+        target, many = self.target, self.selection.names_many
+        self._makes_book(many)  # what cannot be written is refused before anything is fetched
         with ExitStack() as closers:
-            if self.target and self.target.stream and not self._is_book and (many or self.target.archive):
-                self._archive = closers.enter_context(self.tools.archiver.archive(self.target.stream))
+            if target:
+                self.tools.exporter.require_usable(target)
+                closers.enter_context(self.tools.producer.session(self.request))
+            has_work = bool(target) or self.summaries != "stored"
+            rest = closers.enter_context(closing(self.batch.select(self.selection, self._tell, ahead=has_work)))
+            first = list(islice(rest, 1))
+            many = many or any(each.source not in self.selection.sources for each in first)
+            self._is_book = self._makes_book(many)
+            if target and target.stream and not self._is_book and (many or target.archive):
+                self._archive = closers.enter_context(self.tools.archiver.archive(target.stream))
             for chosen in chain(first, rest):
-                report(self._line(chosen))
-        notes = self.batch.notes
-        if self._archive:
-            self._streamed = self._archive.result()
-        elif self._is_book and (self._done or not self._failures):
-            book = self._book()
-            if self._failures:
-                words = tr("The book lacks the articles that failed. Export it again once they are cached.")
-                notes.append(Note("chapters_missing", words, "export"))
+                self._take(chosen)
+            book = self._book(target) if target and self._is_book else None
+        streamed = self._archive.result() if self._archive else self._streamed
         return RunResult(
-            article_ids=list(self._done), failures=self._failures, notes=notes, book=book, streamed=self._streamed
+            article_ids=list(self._done), failures=self._failures, notes=self.batch.notes, book=book, streamed=streamed
         )
 
     def _makes_book(self, many: bool) -> bool:
+        """Decide whether all goes into one file, a book or a list, and refuse what cannot."""
         if not (target := self.target):
             return False
+        options, file_format = self.request.options, self.request.format
         is_named = bool(self.tools.exporter.format_named(target))
-        wanted = target.book or bool(self.request.options.title) or (many and is_named)
-        if wanted and not self.request.format.write_book:
-            raise InvalidArgument(tr("Many articles need a folder as --output, or one .epub file to become a book."))
+        wanted = target.book or bool(options.title or file_format.write_list) or (many and is_named)
+        if options.revision and (many or wanted):
+            raise InvalidArgument(tr("An earlier revision is exported alone, and not among many or in a book."))
+        if wanted and not file_format.holds_many:
+            raise InvalidArgument(
+                tr("Many articles need a folder, or one .docx, .epub, .pdf, .html, .xlsx or .csv file.")
+            )
         return wanted
 
-    def _line(self, chosen: Chosen) -> Done | Failed:
-        line: Done | Failed
+    def _take(self, chosen: Chosen) -> None:
+        if self._is_book:
+            require_room(self.request.format, self.batch.total - len(self._failures))
         try:
-            if isinstance(chosen.found, ReaderError):
-                raise chosen.found
-            line = self._take(chosen.source, chosen.found)
-            self._done[chosen.found.article_id] = None
+            if not chosen.article:
+                raise chosen.error or AssertionError("nothing is skipped here")
+            line = self._write(chosen, chosen.article)
         except ReaderError as error:
-            article = chosen.found if isinstance(chosen.found, Article) else None
-            self._failures.append(line := Failed(input=chosen.source, error=error, article=article))
+            # What stops a chapter from being prepared, such as a missing browser, stops its book.
+            if self._is_book and isinstance(error, MachineError) and chosen.article:
+                raise
+            self._fail(chosen, error)
+        else:
+            self._done.setdefault(chosen.article.article_id, replace(chosen, title=chosen.article.title, article=None))
+            self.report(line)
         self._lines += 1
-        return line
 
-    def _take(self, source: str, article: Article) -> Done:
+    def _fail(self, chosen: Chosen, error: ReaderError) -> None:
+        title = chosen.article.title if chosen.article else chosen.title
+        line = Failed(input=chosen.source, error=error, title=title, position=chosen.position)
+        self._failures.append(line)
+        self.report(replace(line, article=chosen.article))
+
+    def _write(self, chosen: Chosen, article: Article) -> Done:
         opened = self.tools.library.open(article.article_id, self.request.options.revision)
-        line = Done(input=source, article=article)
+        line = Done(input=chosen.source, article=article, position=chosen.position)
         try:
             line = replace(line, summary=self._summary(opened))
         except ReaderError as error:
             if self.summaries == "required":
                 raise
             line = replace(line, summary_error=error)
-        if not self.target or self._is_book:
-            return line
         request = replace(self.request, summary=line.summary if self.request.options.summary else None)
-        if not self.target.stream:
-            return replace(line, export=self.tools.exporter.export(opened, self.target, request, self._tell))
-        if not self._archive:
+        if self._is_book:
+            self.tools.producer.prepare(opened, request, self._tell)
+        elif self._archive:
+            if article.article_id not in self._done:
+                self._archive.add(opened, request, self._tell)
+        elif self.target and self.target.stream:
             self._streamed = self.tools.archiver.one(opened, request, self.target.stream, self._tell)
-        elif article.article_id not in self._done:
-            self._archive.add(opened, request, self._tell)
+        elif self.target:
+            return replace(line, export=self.tools.exporter.export(opened, self.target, request, self._tell))
         return line
 
     def _summary(self, opened: Opened) -> Summary | None:
@@ -123,16 +142,36 @@ class Runner:
         stored = self.tools.stored_summary(opened) if self.request.options.summary else None
         return stored or (self.tools.summarize(opened, self._tell) if self.summaries == "required" else None)
 
-    def _book(self) -> BookExport | None:
-        assert self.target
-        albums, options = self.batch.albums.values(), self.request.options
-        title = options.title or next((each.title for each in albums if len(albums) == 1), None)
-        plan = self.tools.producer.plan(list(self._done), title)
+    def _book(self, target: Target) -> BookExport | None:
+        """Write the book, and start again without any chapter that is deleted from the cache meanwhile."""
+        start = target.stream.tell() if target.stream else 0
+        while self._done or not self._failures:
+            try:
+                return self._write_book(target)
+            except ReaderError:
+                if not (deleted := [each for each in self._done if not self.tools.library.resolve(each)]):
+                    raise
+            for article_id in deleted:
+                self._fail(self._done.pop(article_id), ArticleNotFound(tr("It was deleted from the cache meanwhile.")))
+            if target.stream:
+                target.stream.truncate(target.stream.seek(start))
+        return None
+
+    def _write_book(self, target: Target) -> BookExport | None:
+        albums, options, chapters = self.batch.albums.values(), self.request.options, self._done.items()
+        plan = self.tools.producer.plan(
+            list(self._done),
+            options.title or next((each.title for each in albums if len(albums) == 1), None),
+            positions={
+                key: (each.position, each.album.title) for key, each in chapters if each.album and each.position
+            },
+            failed=[(each.title or without_secrets(each.input), each.error.message) for each in self._failures],
+        )
         summary_of: SummaryOf = self.tools.stored_summary if options.summary else lambda _: None
-        if self.target.stream:
-            self._streamed = self.tools.archiver.book(plan, self.request, summary_of, self.target.stream, self.progress)
+        if target.stream:
+            self._streamed = self.tools.archiver.book(plan, self.request, summary_of, target.stream, self.progress)
             return None
-        return self.tools.exporter.export_book(plan, self.target, self.request, summary_of, self.progress)
+        return self.tools.exporter.export_book(plan, target, self.request, summary_of, self.progress)
 
     def _tell(self, done: int, total: int, message: str) -> None:
-        self.progress(*((self._lines, self.batch.total) if self.batch.total > 1 else (done, total)), message)
+        self.progress(*((done, total) if self.selection.single else (self._lines, self.batch.total)), message)

@@ -19,5 +19,7 @@ class Target:
     """Make one book, also where no file name or title asks for it."""
     archive: bool = False
     """Make a ZIP on the stream, also of one article."""
+    new_folder: bool = False
+    """An agent may name a folder that does not exist yet."""
     force: bool = False
     caller: Caller = "user"

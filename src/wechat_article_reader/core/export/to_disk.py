@@ -2,8 +2,9 @@
 
 import hashlib
 import posixpath
+import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -11,33 +12,37 @@ from ..domain.errors import InvalidArgument, PathNotAllowed
 from ..domain.file_format import FileFormat
 from ..domain.messages import tr
 from ..domain.port_values import Progress, Written
-from ..domain.results import BookExport, Export, Format
+from ..domain.results import BookExport, Export, Format, Note
 from ..domain.text import CONTROL, quoted
+from ..media.destinations import InFolder
+from ..media.saver import MediaSaver
 from ..ports import Files
 from ..read.library import Opened
-from .assets import Asset, failure_notes
+from .assets import Asset
+from .attachments import Attachments
 from .names import ASSETS, safe_stem
 from .options import ExportOptions, ExportRequest, Formats, chosen_format, format_of
 from .ownership import Ownership
-from .render import BookPlan, Producer, SummaryOf, Tally
+from .render import BookPlan, Producer, SummaryOf
+from .replaced import keep_copy
+from .seen_at import carry_seen_at
 from .target import Target
 
 MAX_PATH_CHARS = 4_000
+_FRONT_MATTER_BYTES = 64_000
+_EXTENSION = re.compile(r"\.[A-Za-z]{2,5}")
 _KEPT_OPTIONS = ("include_images", "download_images", "embed_images", "summary")
 
 
+@dataclass(frozen=True, slots=True)
 class Exporter:
-    def __init__(
-        self,
-        files: Files,
-        formats: Formats,
-        ownership: Ownership,
-        producer: Producer,
-        last_summary: SummaryOf,
-        folder: Path,
-    ) -> None:
-        self._files, self._formats, self._ownership, self._producer = files, formats, ownership, producer
-        self._last_summary, self._folder = last_summary, folder
+    _files: Files
+    _formats: Formats
+    _ownership: Ownership
+    _producer: Producer
+    _media: MediaSaver
+    _last_summary: SummaryOf
+    _folder: Path
 
     def format_named(self, target: Target) -> FileFormat | None:
         """Return the format that the target's name ends in. None for a folder, also one that is called `书.epub`."""
@@ -50,61 +55,72 @@ class Exporter:
         implied: Format | None = "html" if options.images == "embedded" and not named else None
         return ExportRequest(chosen_format(self._formats, options.format or implied, named), options)
 
+    def require_usable(self, to: Target) -> None:
+        """Refuse a place that the caller may not write to. An agent's folder must exist, unless it is ours."""
+        place = self._place(to)[0]
+        may_write = to.caller == "user" or self.format_named(to) or self._files.is_folder(place)
+        if not (
+            may_write or (to.new_folder and not _EXTENSION.fullmatch(place.suffix))
+        ) and place != self._files.resolve(self._folder):
+            raise InvalidArgument(
+                tr("{path} is no existing folder. Give one, or a path ending in .md.", path=quoted(str(to.path)))
+            )
+
     def export(self, opened: Opened, to: Target, request: ExportRequest, progress: Progress) -> Export:
-        article_id, (target, allowed), force = opened.record.article_id, self._place(to), to.force
+        self.require_usable(to)
+        article_id, (target, allowed) = opened.record.article_id, self._place(to)
         if not self.format_named(to):
-            if (
-                to.caller != "user"
-                and not self._files.is_folder(target)
-                and target != self._files.resolve(self._folder)
-            ):
-                raise InvalidArgument(
-                    tr("{path} is no existing folder. Give one, or a path ending in .md.", path=quoted(str(to.path)))
-                )
             target = allowed(self._ownership.default_path(opened, target, request.format.suffix))
-        request, tally = self._keeping(opened, target, request, force), Tally()
+        request = self._keeping(opened, target, request, to.force)
+        written, folder, attachments = (
+            Written(article_id, _contents(request)),
+            self._assets_of(target),
+            self._attachments(target, to),
+        )
+        if request.options.media and not to.force:  # before a long download
+            self._ownership.require_replaceable(target, target, written, request)
+        request, tally = attachments.with_media(opened, request, folder, progress), attachments.images
         with self._files.scratch() as out:
-            bundle = self._producer.article(opened, self._assets_of(target), request, out, tally, progress)
-            if (
-                tally.failures
-                and not force
-                and len(self._ownership.pictures(target, opened.record.revision)) > tally.saved
-            ):
+            bundle = self._producer.article(opened, folder, request, out, tally, progress)
+            had = len(self._ownership.pictures(target, opened.record.revision)) if tally.failures else 0
+            if had > tally.saved and not to.force:
                 cause = tr(
                     "{path} shows images that are no longer in the cache, and could not be downloaded.", path=target
                 )
                 raise self._ownership.refusal(cause, target, article_id, request)
-            assets = {allowed(target.parent / each.name): each for each in bundle.assets}
-            contents = frozenset(name for name in _KEPT_OPTIONS if getattr(request, name))
-            size = self._commit(target, out, assets, Written(article_id, contents), request, force)
-        notes = [note for note in bundle.edition.notes if note.scope == "export"] + failure_notes(tally.failures)
-        return Export(
-            **opened.identity(*notes),
-            path=str(target),
-            bytes=size,
-            images_saved=tally.saved,
-            images_failed=len(tally.failures),
-        )
+            if request.format.name == "markdown" and (old := self._files.head(target, _FRONT_MATTER_BYTES)):
+                out.seek(0)
+                text = carry_seen_at(old, out.read(), opened.record)
+                out.seek(0)
+                out.write(text)
+            size, copies = self._commit(target, out, bundle.assets, written, request, to)
+        notes = [note for note in bundle.edition.notes if note.scope == "export"] + attachments.notes + copies
+        return Export(**opened.identity(*notes), path=str(target), bytes=size, **attachments.counts)
 
     def export_book(
         self, plan: BookPlan, to: Target, request: ExportRequest, summary_of: SummaryOf, progress: Progress
     ) -> BookExport:
-        target, tally, force = self._place(to)[0], Tally(), to.force
+        target = self._place(to)[0]
         if not self.format_named(to):
             target /= safe_stem(self._files, plan.title) + request.format.suffix
+        folder, attachments = target.stem + ASSETS, self._attachments(target, to)
+        request_for = attachments.for_chapters(plan, request, summary_of, folder, progress)
         with self._files.scratch() as out:
-            self._producer.book(plan, request, summary_of, out, tally, progress)
+            assets = self._producer.book(plan, request, request_for, out, attachments.images, progress, folder)
             written = self._ownership.book_owner(target, plan.title, plan.article_ids)
-            size = self._commit(target, out, {}, written, request, force)
+            size, copies = self._commit(target, out, assets, written, request, to)
         return BookExport(
             title=plan.title,
             article_ids=plan.article_ids,
-            content_notes=failure_notes(tally.failures),
+            content_notes=attachments.notes + copies,
             path=str(target),
             bytes=size,
-            images_saved=tally.saved,
-            images_failed=len(tally.failures),
+            **attachments.counts,
         )
+
+    def _attachments(self, target: Path, to: Target) -> Attachments:
+        allowed = self._place(to)[1]
+        return Attachments(self._media, lambda folder: InFolder(self._files, allowed(target.parent / folder)))
 
     def _place(self, to: Target) -> tuple[Path, Callable[[Path], Path]]:
         """Where the path leads, and the check that every file of the export must pass."""
@@ -135,12 +151,15 @@ class Exporter:
         return min(folders) if is_there else target.stem + ASSETS
 
     def _keeping(self, opened: Opened, target: Path, request: ExportRequest, force: bool) -> ExportRequest:
-        """The request, with the images and summary that our export at the target has, unless it says otherwise."""
+        """Return the request with the options of our export at the target, wherever it does not say otherwise."""
         held = self._ownership.contents(target, opened.record.article_id)
         if request.options.images not in ("none", "embedded"):
             embed = "embed_images" in held and not request.download_images
             include, download = (name in held or getattr(request, name) for name in _KEPT_OPTIONS[:2])
             request = request.with_options(images=ExportOptions.of(include, download, embed).images)
+        look = next((look for look in request.format.looks if f"look:{look}" in held), None)
+        media = "media" in held if request.options.media is None else request.options.media
+        request = request.with_options(look=request.options.look or look, media=media)
         if "summary" in held and not (request.summary or request.options.summary is False):
             request = replace(request, summary=self._last_summary(opened))
             if not (request.summary or force):
@@ -149,22 +168,27 @@ class Exporter:
         return request
 
     def _commit(
-        self,
-        target: Path,
-        out: BinaryIO,
-        assets: dict[Path, Asset],
-        written: Written,
-        request: ExportRequest,
-        force: bool,
-    ) -> int:
-        """Put the finished file and its assets in their places, and return the file's size."""
+        self, target: Path, out: BinaryIO, beside: list[Asset], written: Written, request: ExportRequest, to: Target
+    ) -> tuple[int, list[Note]]:
+        """Put the finished file and its assets in their places. Return its size, and where replaced work was kept."""
+        allowed = self._place(to)[1]
+        assets = {allowed(target.parent / each.name): each for each in beside}
         out.seek(0)
         digests = {target: hashlib.file_digest(cast(Any, out), "sha256").hexdigest()}
         digests |= {path: each.digest for path, each in assets.items()}
-        changed = self._ownership.to_write(digests, written, request, force)
+        changed, foreign = self._ownership.to_write(digests, written, request, to.force)
+        copies = {path: keep_copy(self._files, path, self._files.head(path, -1)) for path in foreign}
         for path in filter(changed.__contains__, assets):
             self._files.write(path, assets[path].load())
         if target in changed:  # it goes last, so that it never links to assets that are not there yet
             out.seek(0)
             self._files.write(target, out)
-        return out.seek(0, 2)
+        kept = (tr("What {name} held is kept in {copy}.", name=path.name, copy=copy) for path, copy in copies.items())
+        return out.seek(0, 2), [Note("copy_kept", words, "export") for words in kept]
+
+
+def _contents(request: ExportRequest) -> frozenset[str]:
+    """Name the options that the cache records with a file, so that the next export to it keeps them."""
+    look = {f"look:{request.look}": request.look != request.format.looks[0], "media": request.options.media}
+    found = {name: getattr(request, name) for name in _KEPT_OPTIONS} | look
+    return frozenset(filter(found.get, found))

@@ -14,7 +14,7 @@ from ..projection.export_text import UNTITLED, byline_of
 from ..projection.page_breaks import tidy_end
 from ..projection.sections import TOP_LEVEL, Outline
 from .agent_markdown import mark, marked_markdown
-from .handles import place, resume_at
+from .handles import resume_at, resume_point
 from .library import Opened
 
 DEFAULT_PAGE_BYTES = 32_768
@@ -32,24 +32,32 @@ class AgentPage:
     """The `source` and `resume` of the next page."""
 
 
-def open_page(opened: Opened, source: str, name: str | None, resume: str | None, max_bytes: int) -> AgentPage:
-    """`source` is the article's short id. A page holds at least one block, and else stays within `max_bytes`."""
+def open_page(
+    opened: Opened, source: str, name: str | None, resume: str | None, max_bytes: int, found: str = ""
+) -> AgentPage:
+    """Return a page of at least one block, and else within `max_bytes`.
+
+    `source` is the article's short id, and `found` what a refresh has just found.
+    """
     projection, outline = opened.content.projection, opened.content.outline
-    cursor, section_start = place(opened, resume, source) if resume else (None, None)
+    cursor, section_start = resume_point(opened, resume, source) if resume else (None, None)
     section = _section(opened, source, name or None, section_start)
     first, stop = (section.start_cursor, section.end_cursor) if section else (0, len(projection.blocks))
     if cursor is not None and not first <= cursor < stop:
         message = tr("resume points outside the text that was asked for. Give resume or section, not both.")
         raise InvalidCursor(message, next_call("open_article", source=source))
     start = first if cursor is None else cursor
-    header = _header(opened, source, start, start == first)
+    header = _header(opened, source, found, start, start == first)
     end = _page_end(projection, start, stop, max_bytes - size_of(header))
     if end < stop and start == first:
-        header = _header(opened, source, start, True, _contents(outline, first, stop, int(max_bytes * _OUTLINE_SHARE)))
+        header = _header(
+            opened, source, found, start, True, _contents(outline, first, stop, int(max_bytes * _OUTLINE_SHARE))
+        )
         end = _page_end(projection, start, stop, max_bytes - size_of(header))
     following = resume_at(opened.reading_revision, end, first if section else None)
     text = header + marked_markdown(projection, start, end)
-    return AgentPage(text, {"source": source, "resume": following} if end < stop else None)
+    revision = {} if opened.record.current else {"revision": opened.record.revision}
+    return AgentPage(text, {"source": source, "resume": following, **revision} if end < stop else None)
 
 
 def size_of(text: str) -> int:
@@ -78,10 +86,12 @@ def _section(opened: Opened, source: str, name: str | None, start: int | None) -
         raise type(error)(message, next_call("open_article", source=source) | {"candidates": candidates}) from None
 
 
-def _header(opened: Opened, source: str, start: int, opens: bool, contents: str = "") -> str:
+def _header(opened: Opened, source: str, found: str, start: int, opens: bool, contents: str = "") -> str:
     """A page that `opens` the article or a section has the whole header, and any other only says where it is."""
     content, record = opened.content, opened.record
     lines = [f"# {_line(opened.metadata.title or UNTITLED)}", f"id: {source}"]
+    lines += [f"refresh: {found}" + ("; compare_revisions shows how" if found == "changed" else "")] if found else []
+    lines += [] if record.current else [f"revision: {record.revision}, an earlier one"]
     if opens:
         notes = [each.code if each.code in _PLAIN_NOTES else f"{each.code} ({each.message})" for each in content.notes]
         if record.gone:
@@ -89,6 +99,7 @@ def _header(opened: Opened, source: str, start: int, opens: bool, contents: str 
         facts = {
             "by": _line(byline_of(opened.metadata)),
             "link": record.url,
+            "album": (album := opened.metadata.album) and f"{_line(album.title or '')} {album.url}".strip(),
             "notes": "; ".join(notes),
             "pictures": content.images and f"{len(content.images)}, marked {mark('N')}; view_images shows them",
         }

@@ -14,14 +14,19 @@ SHORT_ID_CHARS = 8
 _RESUME = re.compile(r"([0-9a-f]{6})-([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
-def cached(library: Library, source: str) -> Opened:
-    """The cached article that has this id or link."""
+def cached(library: Library, source: str, revision: str | None = None) -> Opened:
+    """Open the cached article that has this id or link."""
+    return library.open(cached_name(library, source), revision)
+
+
+def cached_name(library: Library, source: str) -> str:
+    """Return the id under which to look up a source, which must be cached if it is a link."""
     if looks_like_id(source):
-        return library.open(source)
+        return source
     link = parse_link(source)
     if not library.resolve(link.key):
         raise ArticleNotFound(tr("This link has not been fetched yet."), next_call("open_article", source=link.url))
-    return library.open(link.key)
+    return link.key
 
 
 def short_id(library: Library, article_id: str) -> str:
@@ -37,7 +42,7 @@ def resume_at(reading_revision: str, cursor: int, section_start: int | None = No
     return f"{_stamp(reading_revision)}-{cursor}" + ("" if section_start is None else f"-{section_start}")
 
 
-def place(opened: Opened, resume: str, source: str) -> tuple[int, int | None]:
+def resume_point(opened: Opened, resume: str, source: str) -> tuple[int, int | None]:
     """The cursor and the section's start that `resume` holds."""
     anew = next_call("open_article", source=source)
     if not (found := _RESUME.fullmatch(resume.strip())):

@@ -84,7 +84,7 @@ def describe(opened: Opened, revisions: list[RevisionRef], lists: Lists) -> Arti
     )
 
 
-def read(opened: Opened, expected: str | None, reading: Reading, shrink: int = 1) -> Page:
+def read(opened: Opened, expected: str | None, reading: Reading, shrink: float = 1) -> Page:
     """`shrink` divides the page and its lists for a front with a byte budget, and leaves `next_read` as asked."""
     projection, outline = opened.content.projection, opened.content.outline
     if expected not in (None, opened.reading_revision):
@@ -105,11 +105,11 @@ def read(opened: Opened, expected: str | None, reading: Reading, shrink: int = 1
     if reading.cursor and expected is None:
         raise InvalidArgument(tr("A cursor holds only with the reading revision that it came with. Give that too."))
     header = "" if start else page_header(opened.metadata)
-    room = reading.max_chars // shrink - (len(header) + 2 if header else 0)
+    room = int(reading.max_chars / shrink) - (len(header) + 2 if header else 0)
     end = page_end(projection, start, stop, room, reading.include_images) if start < stop else stop
     markdown = "\n\n".join(filter(None, (header, projection.markdown(start, end, reading.include_images))))
     images, sections = projection.image_indexes(start, end), outline.touching(start, end)
-    listed = max(DEFAULT_LISTED // shrink, 1)
+    listed = max(int(DEFAULT_LISTED / shrink), 1)
     following = replace(reading, cursor=end, section_start_cursor=first if section else None)
     return Page(
         **opened.identity(*images_note(len(images), shown=reading.include_images, scope="page")),

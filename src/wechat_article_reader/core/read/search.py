@@ -46,6 +46,8 @@ class Found(Result):
     reading_revision: str
     total: int
     hits: list[Hit]
+    nearest: Hit | None = None
+    """Where there is no hit, the passage that is most like the text. It is no match."""
 
 
 class _Folding(dict[int, str]):
@@ -68,7 +70,39 @@ def find(opened: Opened, text: str, limit: int) -> Found:
     total, hits = _search(opened, text, _Folding(), limit)
     if not total:
         total, hits = _search(opened, unmarked, _Folding(dict.fromkeys(map(ord, _MARKS), "")), limit)
-    return Found(article_id=opened.record.article_id, reading_revision=opened.reading_revision, total=total, hits=hits)
+    nearest = None if total else _nearest(opened, unmarked)
+    return Found(
+        article_id=opened.record.article_id,
+        reading_revision=opened.reading_revision,
+        total=total,
+        hits=hits,
+        nearest=nearest,
+    )
+
+
+def _nearest(opened: Opened, text: str) -> Hit | None:
+    """Return the stretch of a block that shares most pairs of characters with the text, or else most characters."""
+    folding = _Folding(dict.fromkeys(map(ord, _MARKS), ""))
+    wanted, blocks = text.translate(folding), opened.content.projection.blocks
+    pieces = set(wanted) | {wanted[at : at + 2] for at in range(len(wanted))}
+    width = len(wanted) + len(wanted) // 2
+
+    def score(words: str) -> int:
+        shared = pieces & {words[at : at + size] for at in range(len(words)) for size in (1, 2)}
+        return sum(len(piece) ** 2 for piece in shared)
+
+    folded = [block.text.translate(folding) for block in blocks]
+    scores = {
+        (cursor, start): score(words[start : start + width])
+        for cursor, words in enumerate(folded)
+        for start in range(0, len(words), max(width // 3, 1))
+    }
+    if not any(scores.values()):
+        return None
+    cursor, start = max(scores, key=scores.__getitem__)
+    ends = list(accumulate(len(folding[ord(char)]) for char in blocks[cursor].text))
+    snippet = _snippet(blocks[cursor].text, bisect_right(ends, start), bisect_right(ends, start + width))
+    return Hit(opened.content.outline.around(cursor).title, cursor, snippet)
 
 
 def _search(opened: Opened, text: str, folding: _Folding, limit: int) -> tuple[int, list[Hit]]:

@@ -100,10 +100,8 @@ class Summarizer:
     def _spend_call(self, limit: int) -> None:
         if not self._store.spend_call(date.today().isoformat(), limit):
             raise errors.BudgetExceeded(
-                tr(
-                    "Today's limit of {limit} summary calls is reached. Wait, or raise DEEPSEEK__DAILY_CALL_LIMIT.",
-                    limit=limit,
-                )
+                tr("Today's limit of {limit} summary calls is reached. Wait, or raise the limit.", limit=limit),
+                {"setting": "DEEPSEEK__DAILY_CALL_LIMIT"},
             )
 
 
@@ -128,10 +126,8 @@ def _count(usage: Usage, tokens: int) -> None:
 def _require_ready(service: SummaryService, opened: Opened, source: SummaryInput) -> None:
     if not service.has_key:
         raise errors.SummaryNotConfigured(
-            tr(
-                "Summaries need a key. Enter one in the web page's settings, or set "
-                "WECHAT_ARTICLE_READER_DEEPSEEK__API_KEY. Reading and exporting work without one."
-            )
+            tr("Summaries need a key. Enter one in the web page's settings. Reading and exporting work without one."),
+            {"setting": "DEEPSEEK__API_KEY"},
         )
     _require_fitting(service, opened, source)
 
@@ -143,7 +139,7 @@ def _require_fitting(service: SummaryService, opened: Opened, source: SummaryInp
         first = {"article_id": opened.record.article_id, "expected_reading_revision": opened.reading_revision}
         raise errors.ArticleTooLong(
             tr(
-                "The text has {size:,} characters and the limit is {limit:,} (DEEPSEEK__MAX_INPUT_CHARS). "
+                "The text has {size:,} characters and the limit is {limit:,}. "
                 "Nothing was sent. Read it by sections, or export it.",
                 size=len(source.text),
                 limit=service.max_input_chars,

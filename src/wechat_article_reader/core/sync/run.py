@@ -44,7 +44,8 @@ class Run:
         """Only a `named` source brings back a note that was removed, and an album names none of its articles."""
         names = set(sources) if named else set()
         for chosen in self.batch.select(Selection(sources, album=albums, refresh=self.refresh), self.progress):
-            source, found = chosen.source, chosen.found
+            source, found = chosen.source, chosen.article or chosen.error
+            assert found
             self._position = self.batch.done, self.batch.total
             self._follow_albums()
             with self._reporting(source):

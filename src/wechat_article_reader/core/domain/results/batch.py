@@ -29,6 +29,9 @@ class Album(Result):
     """In the author's order."""
     unlisted: int = 0
     """How many more articles the album states than WeChat lists. They may have been deleted or hidden."""
+    outside: int = 0
+    undated: int = 0
+    """How many were left out as outside the dates, words or positions that were asked for, or for having no date."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +40,11 @@ class Failed(Result):
 
     input: str
     error: ReaderError
+    title: str | None = None
+    position: int | None = None
+    """In its album."""
     article: Article | None = None
-    """Where it was cached, and what followed failed. Not in the JSON."""
+    """Where it was cached, and what followed failed."""
 
     def as_json(self) -> dict[str, Any]:
         return {"input": self.input, "error": self.error.as_json()}
@@ -50,6 +56,8 @@ class Done(Result):
 
     input: str
     article: Article
+    position: int | None = None
+    """In its album."""
     export: Export | None = None
     summary: Summary | None = None
     summary_error: ReaderError | None = None
@@ -57,7 +65,8 @@ class Done(Result):
     def as_json(self) -> dict[str, Any]:
         result = {"input": self.input, **self.article.as_json()}
         if export := self.export:
-            result |= {"path": export.path, "images_saved": export.images_saved, "images_failed": export.images_failed}
+            names = "path", "images_saved", "images_failed", "media_saved", "media_failed"
+            result |= {name: getattr(export, name) for name in names}
         extras = {"summary": self.summary, "summary_error": self.summary_error}
         return result | {name: value.as_json() for name, value in extras.items() if value}
 

@@ -1,8 +1,9 @@
 """What an export wrote."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from ..image_failure import ImageFailure
 from .article import ArticleResult, Note, Result
 
 Format = Literal["markdown", "html", "docx", "epub", "pdf", "xlsx", "csv"]
@@ -10,7 +11,16 @@ Look = Literal["plain", "styled", "original"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Export(ArticleResult):
+class Attached:
+    """What every export says of its audio and video, and of the causes for which pictures failed."""
+
+    media_saved: int = 0
+    media_failed: int = 0
+    image_failures: list[ImageFailure] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export(Attached, ArticleResult):
     path: str
     bytes: int
     images_saved: int
@@ -18,7 +28,7 @@ class Export(ArticleResult):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BookExport(Result):
+class BookExport(Attached, Result):
     title: str
     article_ids: list[str]
     content_notes: list[Note]
@@ -29,7 +39,7 @@ class BookExport(Result):
 
 
 @dataclass(frozen=True)
-class Streamed:
+class Streamed(Attached):
     """What was written to a stream: a file, a ZIP or a book. `missing` has the ids that named no cached article."""
 
     name: str
@@ -38,10 +48,12 @@ class Streamed:
     images_failed: int
     images_left_out: int
     missing: list[str]
+    notes: list[Note] = field(default_factory=list)
+    """What it lacks."""
 
 
 @dataclass(frozen=True)
-class Download:
+class Download(Attached):
     """An export that is handed over instead of written: the file, or a ZIP with its images."""
 
     name: str

@@ -7,16 +7,18 @@ from dataclasses import replace
 from ..core.domain.errors import InvalidArgument
 from ..core.domain.messages import chain, tr
 from ..core.domain.port_values import Progress
-from ..core.domain.results import Done, Failed
+from ..core.domain.results import BookExport, Done, Failed
 from ..core.export.options import ExportOptions
 from ..core.export.runner import Summaries
 from ..core.export.target import Target
 from ..core.ingest.selection import Selection
 from ..core.projection.notes import images_note
 from ..core.reader import Reader
+from .advice import advised
 from .output import notice
 
 KEEP_IMAGES = tr("Images were left out. Add --images to show them, or --local-images to keep them offline.")
+SAID = ("images_failed", "media_failed", "summary_outdated", "copy_kept", "older_copy", "original_missing")
 
 
 def run_one(
@@ -26,12 +28,12 @@ def run_one(
     target: Target | None,
     summaries: Summaries,
     progress: Progress,
-) -> Done:
-    """Return the article's line, or raise its failure. The path `-` is stdout."""
+) -> tuple[Done, BookExport | None]:
+    """Return the article's line and any list that it made, or raise its failure. The path `-` is stdout."""
     lines, out = list[Done | Failed](), io.BytesIO()
     if target and target.path == "-":
-        if options.images in ("local", "archived"):
-            raise InvalidArgument(tr("--download-images needs a file to put them beside, not --output -."))
+        if options.images in ("local", "archived") or options.media:
+            raise InvalidArgument(tr("--download-images and --media need a file to put them beside, not --output -."))
         target = replace(target, path=None, stream=out)
     result = reader.run(selection, options, target, summaries=summaries, report=lines.append, progress=progress)
     if isinstance(line := lines[0], Failed):
@@ -39,20 +41,21 @@ def run_one(
     if result.streamed:
         sys.stdout.buffer.write(out.getvalue())  # a file's bytes, so UTF-8
         sys.stdout.buffer.flush()
+        for note in result.streamed.notes:
+            notice(note.message)
         if result.streamed.images_left_out and options.images != "none":
             notice(KEEP_IMAGES)
-    return line
+    return line, result.book
 
 
-def export_notices(line: Done, options: ExportOptions) -> list[str]:
-    if not (export := line.export):
-        return []
-    notes = export.content_notes
-    found: list[str] = [
-        chain(export.path, note.message, separator=": ")
-        for note in notes
-        if note.code in ("images_failed", "summary_outdated")
-    ]
+def line_notices(line: Done, options: ExportOptions) -> list[str]:
+    """Word what the user must be told of an article that was done, also where there are many."""
+    name = line.export.path if line.export else line.input
+    notes = line.export.content_notes if line.export else []
+    said = dict.fromkeys(note for note in (*line.article.content_notes, *notes) if note.code in SAID)
+    found: list[str] = [chain(name, note.message, separator=": ") for note in said]
+    if line.summary_error:
+        found.append(chain(str(advised(line.summary_error)), tr("(The article itself is cached.)"), f"[{line.input}]"))
     count = line.article.image_count
     if count and options.images != "none" and images_note(count, shown=False, scope="export")[0] in notes:
         found.append(KEEP_IMAGES)

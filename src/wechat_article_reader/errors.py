@@ -1,0 +1,3 @@
+"""The public name of `core.domain.errors`."""
+
+from .core.domain.errors import *

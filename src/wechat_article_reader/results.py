@@ -1,0 +1,3 @@
+"""The public name of `core.domain.results`."""
+
+from .core.domain.results import *
