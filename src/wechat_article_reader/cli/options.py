@@ -75,12 +75,12 @@ def export_flags(
     ] = False,
     look: LookOption = None,
     media: Media = None,
-    summary: Annotated[bool, typer.Option("--with-summary", help="Put the summary into the file.")] = False,
+    with_summary: Annotated[bool, typer.Option("--with-summary", help="Put the summary into the file.")] = False,
 ) -> dict[str, Any]:
     """Return the arguments of `ExportOptions.of`."""
     flags = {"include_images": images or local_images, "download_images": download_images or local_images}
     return flags | dict[str, Any](
-        embed_images=embed_images, no_images=no_images, look=look, media=media, summary=summary or None
+        embed_images=embed_images, no_images=no_images, look=look, media=media, summary=with_summary or None
     )
 
 

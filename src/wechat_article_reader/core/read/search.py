@@ -4,8 +4,9 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import accumulate, islice
+from typing import Any
 
 from ..domain.errors import InvalidArgument, require_range
 from ..domain.messages import tr
@@ -48,6 +49,9 @@ class Found(Result):
     hits: list[Hit]
     nearest: Hit | None = None
     """Where there is no hit, the passage that is most like the text. It is no match."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 class _Folding(dict[int, str]):

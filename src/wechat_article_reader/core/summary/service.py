@@ -144,7 +144,7 @@ def _require_fitting(service: SummaryService, opened: Opened, source: SummaryInp
                 size=len(source.text),
                 limit=service.max_input_chars,
             ),
-            errors.next_call("read_article", **first),
+            errors.next_call("read_article", **first) | {"setting": "DEEPSEEK__MAX_INPUT_CHARS"},
         )
 
 
