@@ -80,7 +80,8 @@ class Package:
         across, down, free = (round(side * _EMU_IN_A_TWIP) for side in (max(width, 1), max(height, 1), gap))
         name = f'id="{next(self._drawings)}" name="picture{path.suffix}"'
         return (
-            '<w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">'  # or LibreOffice adds margins
+            # LibreOffice takes the margins from `dist…`, and has its own without them. Word takes `effectExtent`.
+            f'<w:r><w:drawing><wp:inline distT="0" distB="0" distL="{free}" distR="{free}">'
             f'<wp:extent cx="{across}" cy="{down}"/><wp:effectExtent l="{free}" t="0" r="{free}" b="0"/>'
             f'<wp:docPr {name} descr="{escape(description)}"/>'
             '<wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr>'
