@@ -1,4 +1,4 @@
-"""What the step from storage format 1 to 2 must work out, beyond what `test_format_1.py` shows."""
+"""What the migrations must work out, beyond what the tests of each storage format show."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.archive import test_format_2 as two
 from tests.archive.test_format_1 import FIRST, POST, REVISED, SECOND, UNLINKED
 from tests.support.pages import image_url
 from tests.support.running import refused
@@ -57,3 +58,44 @@ def test_an_empty_article_that_format_1_accepted_can_still_be_read_and_exported(
     with open_reader() as reader:
         assert (reader.read(UNLINKED).block_count, reader.open(UNLINKED).next) == (0, None)
         assert reader.download(UNLINKED).data.decode().endswith("# 无名\n")
+
+
+@pytest.fixture
+def format_2():
+    Path("cache").mkdir()
+    copy = shutil.copyfile(Path(__file__).parent / "data" / "format-2.sqlite3", "cache/articles.sqlite3")
+    with closing(sqlite3.connect(copy, isolation_level=None)) as database:
+        yield database
+
+
+def migrated_history():
+    with open_reader() as reader:
+        history = reader.history(REVISED).history
+    assert {(each.origin, each.sha256, each.original) for each in history} == {("unknown", None, None)}
+    return [(each.event, each.revision or each.code, each.at) for each in history]
+
+
+def test_format_1_gives_an_entry_for_each_revision_and_no_origin(format_1):
+    assert [each[:2] for each in migrated_history()] == [("first", FIRST), ("changed", SECOND)]
+
+
+def test_format_2_gives_its_revisions_its_deletion_and_its_album(format_2):
+    assert migrated_history() == [
+        ("first", two.FIRST, "2026-12-26T19:25:31+08:00"),
+        ("changed", two.SECOND, "2026-12-26T19:25:33+08:00"),
+        ("gone", "article_deleted", "2026-12-26T19:25:33+08:00"),
+    ]
+    with open_reader() as reader:
+        (album,) = reader.albums()
+        assert (album.title, reader.articles(album=album.id).items[0].article_id) == ("江湖夜雨", REVISED)
+
+
+@pytest.mark.parametrize(
+    ("gone_code", "events"),
+    [(None, ["first", "changed", "returned"]), ("article_deleted", ["first", "changed", "gone", "copy"])],
+)
+def test_a_later_time_of_the_first_revision_is_a_return_or_if_it_was_gone_an_import(format_2, gone_code, events):
+    format_2.execute("UPDATE revision SET fetched_at = fetched_at + 3600 WHERE revision = ?", [two.FIRST])
+    format_2.execute("UPDATE article SET revision = ?, gone_code = ? WHERE id = ?", [two.FIRST, gone_code, REVISED])
+    history = migrated_history()
+    assert ([each[0] for each in history], history[-1][1:]) == (events, (two.FIRST, "2026-12-26T20:25:31+08:00"))

@@ -22,10 +22,16 @@ STYLESHEET = """
 .prose .version { border-left: 3px solid var(--tint); padding-left: 1.7em; position: relative; }
 .prose .version::before { position: absolute; left: .5em; color: var(--tint); font-weight: bold; content: "\\2212"; }
 .prose .version.after::before { content: "+"; }
-.prose :is(del.removed, ins.added):has(img, .formula) { display: inline-block; padding: .3em; max-width: 100%; box-sizing: border-box; }
-.prose :is(del.removed, ins.added) img { max-height: 20em; width: auto; object-fit: contain; }
+.prose del.removed + ins.added { margin-left: .2em; }
+.prose :is(del.removed, ins.added):has(img) {
+  display: inline-block; box-sizing: border-box; max-width: 49%; padding: 0 .4em .4em; vertical-align: top;
+  text-decoration: none; line-height: 1.4;
+}
+.prose del.removed:has(img)::before { display: block; content: "\\2212"; }
+.prose ins.added:has(img)::before { display: block; content: "+"; }
+.prose :is(del.removed, ins.added) img { max-height: 24em; object-fit: contain; }
 .prose .address { color: var(--faint); font-size: .8em; }
-"""  # noqa: E501
+"""
 
 Source = Callable[[Image], str]
 # The sanitised markup of a node: a formula, picture or rule is one thing; then a tag; then an entity or a word.

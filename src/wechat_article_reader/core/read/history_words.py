@@ -10,7 +10,7 @@ EVENTS: dict[Event, str] = {
     "returned": tr("Changed back"),
     "gone": tr("Gone"),
     "back": tr("Back again"),
-    "copy": tr("Another copy"),
+    "copy": tr("Older copy"),
 }
 ORIGINS: dict[Origin, str] = {
     "fetched": tr("fetched from WeChat"),

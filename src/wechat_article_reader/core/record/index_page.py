@@ -31,7 +31,7 @@ _ABOUT = (
         "A kept page is WeChat's whole answer. These are in pages.warc.gz, a standard web archive. The revisions here "
         "are drawn from the stored body, without scripts; pictures may have been downloaded later than their page."
     ),
-    tr("To check the files, run “sha256sum -c SHA256SUMS” in the unpacked folder, and “warcio check pages.warc.gz”."),
+    tr("To check the files, run these in the unpacked folder: sha256sum -c SHA256SUMS; warcio check pages.warc.gz"),
     tr(
         "Hashes prove only that nothing has changed since they were taken, not that WeChat sent these pages. Compare "
         "the SHA-256 of SHA256SUMS with the one that was lodged with a time-stamp service or a notary."

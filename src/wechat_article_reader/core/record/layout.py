@@ -19,7 +19,8 @@ _NO_TEXT = re.compile(r"<(script|style|math)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTA
 _SCRIPT_ESCAPE = re.compile(r"\\x([0-9a-fA-F]{2})|\\u([0-9a-fA-F]{4})|\\[nrt]|\\")
 _UNSEEN = re.compile("[\x00-\x20\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ufeff]+")
 # A card is written as `【公众号】name · motto`, whose parts stand apart in the page.
-_OUR_SIGNS = re.compile("[【】·]")
+_PARTS = re.compile("(【[^【】]*】)|·")
+_TAG = re.compile("<[^<>]*>")
 
 
 def enclosed(revision: str, markup: str) -> str:
@@ -33,7 +34,7 @@ def passages(index: str) -> dict[str, list[str]]:
         revision: [
             passage
             for text in _NO_TEXT.split(markup)[::2]
-            for passage in _OUR_SIGNS.split(_comparable(text))
+            for passage in _PARTS.split(_comparable(text))
             if passage
         ]
         for revision, markup in _REVISION.findall(index)
@@ -41,9 +42,10 @@ def passages(index: str) -> dict[str, list[str]]:
 
 
 def page_text(page: bytes) -> str:
-    """Return the page's text, and then all of its source: posts are in a script, and cards in attributes."""
+    """Return the page's text, then its source with the attributes of cards, then the posts that its scripts hold."""
     source = page.decode(errors="replace")
-    return _comparable(_NO_TEXT.sub("", source)) + _comparable(source)
+    unescaped = _comparable(source)
+    return _comparable(_NO_TEXT.sub("", source)) + unescaped + _TAG.sub("", unescaped)
 
 
 def locate(wanted: list[str], page: bytes) -> list[Span | None]:

@@ -190,8 +190,8 @@ def _notes(shown: dict[str, list[str]], unbacked: dict[str, list[str]]) -> Itera
             yield Note("body_only", message)
         elif passages := unbacked[revision]:
             message = tr_n(
-                "{count} passage of revision {revision} is not in its kept page (a label of ours never is): {words}",
-                "{count} passages of revision {revision} are not in its kept page (our labels never are): {words}",
+                "{count} passage of revision {revision} is not in its kept page. 【…】 is usually our label: {words}",
+                "{count} passages of revision {revision} are not in its kept page. 【…】 is usually our label: {words}",
                 len(passages),
                 revision=revision,
                 words=shortened(" | ".join(sorted(set(passages), key=len, reverse=True)), 300),
