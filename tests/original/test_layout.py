@@ -76,6 +76,14 @@ def test_cards_posts_and_formulas_without_a_drawing_look_as_in_styled(reader):
     assert len({LexborHTMLParser(file).body.html for file in files}) == 1
 
 
+def test_saved_audio_plays_under_its_card_and_is_no_longer_said_to_be_lacking(reader, wechat):
+    wechat.serve("https://res.wx.qq.com/voice/getvoice", b"ID3\4\0" + bytes(5) + (b"\xff\xfb\x90\0" + bytes(413)) * 9)
+    _, page = laid_out(reader, f'{PROSE}<mpvoice name="第一讲" voice_encode_fileid="A1"></mpvoice>', media=True)
+    assert Path(page.css_first(".layout .ours audio").attributes["src"]).is_file()
+    assert "media-src 'self'" in page.css_first("meta[http-equiv]").attributes["content"]
+    assert page.css(".closing") == []
+
+
 def test_without_pictures_white_words_get_a_dark_ground_and_no_alt_text_stays(reader, wechat):
     result, page = laid_out(reader, PICTURES)
     assert "mmbiz" not in page.html

@@ -85,11 +85,14 @@ def build(
     files = {url: file for url, file in files.items() if url not in undrawable}
     names = {url: _file_name(position, files[url].info) for position, url in enumerate(outcomes, 1) if url in files}
 
+    def link_to(name: str) -> str:
+        return as_link(f"{folder}/{name}")
+
     def show(run: Run, image: Image) -> Sequence[Run]:
         if not request.shows_images:
             return described(run, image) if is_markdown else left_out(run, image)
         if image.url in files:
-            return [run if held else run._replace(image=image._replace(url=as_link(f"{folder}/{names[image.url]}")))]
+            return [run if held else run._replace(image=image._replace(url=link_to(names[image.url])))]
         if error := failed.get(image.url):
             mark = f"【图片未下载：{error.code if is_markdown else local(_CAUSES.get(error.code, _OTHER_CAUSE))}】"
         elif image.url in undrawable:
@@ -116,6 +119,7 @@ def build(
         if failures and request.shows_images
         else [],
         uncarried=0 if absent else sum(each.url.startswith(SAVED) and each.url not in outcomes for each in pictures),
+        players={} if request.format.holds_pictures else request.media.players(link_to),
     )
     if held:
         return Bundle(replace(edition, files=files), [], len(files), absent, failures, outcomes)
