@@ -172,3 +172,4 @@ def test_an_earlier_revision_and_a_document_of_a_gone_article_say_so(reader, wec
         reader.ingest(LINK, refresh=True)
     assert_in_order(text(format="html").partition("</head>")[2], ("has deleted", second.revision, LINK, "二稿"))
     assert text() == markdown
+    assert "has deleted" in text(revision=first.revision)

@@ -71,7 +71,8 @@ def build(
 ) -> Bundle:
     """Get the article's pictures, and return its Edition. `folder` is the path to its assets, such as `标题.assets`.
 
-    With `notice`, it says if this is an earlier revision and, unless it is Markdown, if the article is gone.
+    With `notice`, it says if this is an earlier revision, and if the article is gone. The current revision's Markdown
+    says neither, so that it stays the same as a synced note.
     """
     pictures, held = images_of(opened.content, request.look), request.holds_images
     is_markdown = request.format.name == "markdown"
@@ -105,7 +106,9 @@ def build(
 
     failures, absent = [*failed.values(), *undrawable.values()], 0 if request.shows_images else len(pictures)
     notes = images_note(len(pictures), shown=request.shows_images, scope="export")
-    notices = earlier_note(opened.record.current) + ([] if is_markdown else gone_note(opened.record.gone))
+    not_saved = [_not_saved(len(failures))] if failures else []
+    notices = earlier_note(opened.record.current)
+    notices += gone_note(opened.record.gone) if notices or not is_markdown else []
     edition = assemble(
         opened,
         show,
@@ -113,11 +116,7 @@ def build(
         request.summary,
         notes=notes,
         notices=notices if notice else (),
-        lacks=[notes[0].message]
-        if absent
-        else [_not_saved(len(failures))]
-        if failures and request.shows_images
-        else [],
+        lacks=[notes[0].message] if absent else not_saved,
         uncarried=0 if absent else sum(each.url.startswith(SAVED) and each.url not in outcomes for each in pictures),
         players={} if request.format.holds_pictures else request.media.players(link_to),
     )
