@@ -44,4 +44,4 @@ def media_notes(failures: Sequence[ReaderError]) -> list[Note]:
     counted = tr_n(
         "{count} audio or video file was not saved.", "{count} audio or video files were not saved.", len(failures)
     )
-    return [Note("media_failed", chain(counted, *(each.message for each in failures[:_MAX_NAMED_FAILURES])), "export")]
+    return [Note("media_failed", chain(counted, *(str(each) for each in failures[:_MAX_NAMED_FAILURES])), "export")]

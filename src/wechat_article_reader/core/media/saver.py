@@ -1,11 +1,20 @@
 """Download an article's audio and video to a destination, a chunk at a time."""
 
 import itertools
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
-from ..domain.errors import FetchError, MediaFailed, ReaderError, SourceError, TooLarge
+from ..domain.errors import (
+    FetchError,
+    MediaFailed,
+    RateLimited,
+    ReaderError,
+    SourceError,
+    TooLarge,
+    VerificationRequired,
+)
 from ..domain.messages import chain, tr
 from ..domain.port_values import Progress, Watch
 from ..domain.snapshot import Snapshot, Video
@@ -19,6 +28,8 @@ from .file_types import HEAD_BYTES, suffix_of
 from .saved import MediaFile, SavedMedia, file_stem
 
 MAX_MEDIA_BYTES = 2 * 2**30
+# Cached articles need no other request, so a run's own stop after refusals never sees these.
+MAX_REFUSALS, REST_SECONDS = 3, 600
 
 Refetch = Callable[[str, Progress], Opened]
 """Fetches the article at a link again."""
@@ -27,6 +38,8 @@ Refetch = Callable[[str, Progress], Opened]
 class MediaSaver:
     def __init__(self, fetcher: Fetcher, refetch: Refetch) -> None:
         self._fetcher, self._refetch = fetcher, refetch
+        self._refusals: list[tuple[float, ReaderError]] = []
+        """When WeChat refused to give an article again, and how, since it last gave one."""
 
     def save(self, opened: Opened, to: Destination, progress: Progress, *, download: bool = True) -> SavedMedia:
         """Save each file that is not there yet. Without `download`, only find those that are."""
@@ -46,19 +59,25 @@ class MediaSaver:
                     name = job.run(card.url) if card.kind == "audio" else _video(job, opened.content.snapshot, fresh)
                 files |= {card.id: MediaFile(card.kind, name)} if name else {}
             except (FetchError, SourceError) as error:
-                message = chain(quoted(card.title), error.message, separator=": ")
-                failures.append(type(error)(message, error.recovery, retryable=error.retryable))
+                failures.append(_prefixed(quoted(card.title), error))
         return SavedMedia(files, failures)
 
     def _fresh_snapshot(self, opened: Opened, report: Callable[[str], None]) -> Snapshot | ReaderError:
         """Fetch the article again, for new signatures. A failure is returned, so that it is cached too."""
         if not opened.record.url:
             return MediaFailed(tr("The saved page has no link from which to get the video's current address."))
+        recent = [refusal for at, refusal in self._refusals if time.monotonic() - at < REST_SECONDS]
+        if len(recent) >= MAX_REFUSALS:
+            return recent[-1]
         try:
-            return self._refetch(opened.record.url, lambda _done, _total, message: report(message)).content.snapshot
+            fresh = self._refetch(opened.record.url, lambda _done, _total, message: report(message))
         except (FetchError, SourceError) as error:
-            message = chain(tr("The video needs a new address, and the article could not be fetched:"), error.message)
-            return type(error)(message, error.recovery, retryable=error.retryable)
+            failure = _prefixed(tr("The video needs a new address, and the article could not be fetched"), error)
+            if isinstance(error, VerificationRequired | RateLimited):
+                self._refusals.append((time.monotonic(), failure))
+            return failure
+        self._refusals.clear()
+        return fresh.content.snapshot
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +138,10 @@ def _listed_video(job: _Download, video: Video) -> str:
     if not url:
         raise MediaFailed(tr("This video has been deleted or blocked."))
     return job.run(url, size)
+
+
+def _prefixed(words: str, error: ReaderError) -> ReaderError:
+    return type(error)(chain(words, error.message, separator=": "), error.recovery, retryable=error.retryable)
 
 
 def _require_within_limit(size: int) -> None:
