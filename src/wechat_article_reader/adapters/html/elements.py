@@ -168,8 +168,8 @@ class Markup:
                 yield with_style(escape(item.text), item.style, self.style_attribute)
 
     def _sized(self, picture: str, share: float | None, in_row: bool) -> str:
-        """The width is on a wrapper, since a tall picture may have been cut into several."""
-        if not (picture and share):
+        """The parts of a picture that was cut have their own widths, and must be free to fall on different pages."""
+        if not share or picture.count("<img") != 1:
             return picture
         if share < _ICON_SHARE and not (in_row and self.room):
             css = f"width:{share * _COLUMN_EMS:.2f}em"

@@ -12,7 +12,6 @@ from ..domain.results import CropRegion
 
 class Pixels(Protocol):
     def inspect(self, data: bytes) -> ImageInfo: ...
-    def require_drawable(self, data: bytes) -> None: ...
     def for_model(self, data: bytes, crop: CropRegion | None, aim: int = ...) -> tuple[bytes, str]:
         """A still picture that a model accepts, and its media type. It has at most `aim` bytes if that is legible."""
 

@@ -76,7 +76,7 @@ def heading(level: int, words: str) -> str:
 
 def _aligned(node: Text, pictures: Pictures) -> str:
     """Return its content as HTML, or nothing if it is better written as Markdown and left unaligned."""
-    fills_column = node.runs[0].image and node.runs[0].image.share in (None, 1)
+    fills_column = any(run.image and run.image.share in (None, 1) for run in node.runs)
     if node.align == "left" or fills_column or any(map(_needs_markdown, node.runs)):
         return ""
     return html_of(replace(node, runs=tuple(with_addresses_linked(node.runs))), pictures)

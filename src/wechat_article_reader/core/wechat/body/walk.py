@@ -87,7 +87,7 @@ class Walk:
                 elif ordinary or self._enter(node, tag, attributes, inner, style):
                     close = self._open(tag, attributes, inner) if inner.block or tag == "rt" else None
                     if tag == "a" and inner.shown and (mark := program_mark(attributes)):
-                        close = partial(self._close_program_link, mark, close)
+                        close = partial(self._close_program_link, self._traced(mark, node), close)
                     stack.append((node, style, close))
                     node, style = node.first_child, inner
                     continue

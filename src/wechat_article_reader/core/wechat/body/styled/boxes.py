@@ -68,10 +68,10 @@ class Trace:
         return style
 
     def note(self, run: Run, node: LexborNode) -> None:
-        """Record the element that a picture or formula came from."""
+        """Record the element that a picture, formula or label came from."""
         if box := self.boxes.get(node.mem_id):
             self._sources[id(run)] = run, box
-            box.picture = run if run.image else None
+            box.picture = run if run.image else box.picture
 
     def box_of(self, piece: Piece) -> Box | None:
         found = self._sources.get(id(piece if isinstance(piece, Run) else piece[1]))

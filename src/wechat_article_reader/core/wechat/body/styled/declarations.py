@@ -18,7 +18,7 @@ _FLEX_WORDS = {"none": "0 0 auto", "auto": "1 1 auto", "initial": "0 1 auto"}
 
 @lru_cache(maxsize=2_048)
 def declarations(css: str) -> Css:
-    """Return each property's value. `margin: 0 auto` gives `margin-left` and `margin-right`."""
+    """Return each property's value. `margin: 0 auto` gives `margin-top`, `margin-right` and `margin-left`."""
     ordinary: dict[str, str] = {}
     important: dict[str, str] = {}
     for declaration in _URL.sub("url()", css.lower()).split(";"):
@@ -34,7 +34,8 @@ def _longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
     if name in ("margin", "padding"):
         words = value.split()
         right = words[min(len(words) - 1, 1)]
-        yield from ((f"{name}-right", right), (f"{name}-left", words[3] if len(words) > 3 else right))
+        left = words[3] if len(words) > 3 else right
+        yield from ((f"{name}-top", words[0]), (f"{name}-right", right), (f"{name}-left", left))
     elif name == "background":
         yield from (("background-image", value), ("background-color", "" if "gradient" in value else value))
     elif name == "flex":

@@ -5,7 +5,9 @@ It follows blocks, lines, floats, flex boxes, grids and table rows closely enoug
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
 
 from ....domain.document import COLUMN_PIXELS, Align
 from .boxes import Box
@@ -22,6 +24,8 @@ _REPEAT = re.compile(r"repeat\(\s*(\d{1,2})\s*,([^()]{1,40})\)")
 # Rows inside rows deeper than this are not looked for.
 _MAX_ROW_DEPTH = 6
 _SLACK = 1.0
+# A box that is pulled up by this many pixels lies over the one before it.
+_OVERLAP = 80
 
 
 @dataclass(slots=True)
@@ -30,6 +34,8 @@ class Frame:
     width: float
     columns: tuple[tuple[Box, Box], ...]
     """For each row that it is in, from the outermost: the row's first box, and the box of its own column."""
+    words: Literal["before", "after"] | None = None
+    """Where its line has words, if it has none itself."""
 
     @property
     def side(self) -> Align:
@@ -39,13 +45,17 @@ class Frame:
 
 
 class Layout:
-    def __init__(self, boxes: Mapping[int, Box], paints: Mapping[Box, Paint]) -> None:
+    def __init__(self, boxes: dict[int, Box], paints: Mapping[Box, Paint]) -> None:
         self.frames: dict[Box, Frame] = {}
         """Inline boxes, such as a `<span>`, have none."""
         self._paints = paints
         self._content = {box: list(_content_of(box, boxes)) for box in boxes.values()}
         self._widest: dict[Box, float] = {}
+        self._with_words: set[Box | None] = {None}
+        """None stands for text in a line."""
         for box in reversed(boxes.values()):
+            if any(isinstance(item, float) or item in self._with_words for item in self._content[box]):
+                self._with_words.add(box)
             self._widest[box] = self._unwrapped_width(box)
         for box in boxes.values():
             if box.parent is None:
@@ -75,7 +85,7 @@ class Layout:
     def _arrange(self, box: Box) -> None:
         frame = self.frames[box]
         before, after = _edges(box, "padding", frame.width)
-        inside = Frame(frame.left + before, max(frame.width - before - after, 1), frame.columns)
+        inside = replace(frame, left=frame.left + before, width=max(frame.width - before - after, 1))
         children = [item for item in self._content[box] if isinstance(item, Box)]
         if box.display.endswith("grid"):
             self._grid(box, children, inside)
@@ -83,6 +93,15 @@ class Layout:
             self._flex(box, children, inside)
         else:
             self._flow(box, inside)
+            self._join_overlaps([child for child in children if child in self.frames], inside)
+
+    def _join_overlaps(self, boxes: Sequence[Box], inside: Frame) -> None:
+        """A QR code may be pulled up over a banner. Nothing overlaps in our look, where a row comes nearest."""
+        for under, over in pairwise(boxes if len(inside.columns) < _MAX_ROW_DEPTH else ()):
+            pulled_up = (over.length("margin-top", inside.width) or 0) <= -_OVERLAP
+            if pulled_up and self.frames[under].columns == self.frames[over].columns == inside.columns:
+                for box in (under, over):
+                    self.frames[box].columns += ((under, box),)
 
     def _flow(self, box: Box, inside: Frame) -> None:
         """Stack the blocks, and fill lines with what stands between them."""
@@ -98,6 +117,9 @@ class Layout:
                 placed = item, self._width(item, inside.width, fills=False)
             size = _outer(*placed, inside.width) if placed else 0
             if not placed or (wraps and used + size > inside.width + _SLACK):
+                if isinstance(item, float):  # text fills this line, and ends on another
+                    line.append((None, max(inside.width - used, 0)))
+                    placed = None, (size := (used + size) % inside.width)
                 self._place(line, inside, shift)
                 line, used = [], 0
             if placed:
@@ -175,10 +197,13 @@ class Layout:
                 shift = 0.5 if css.get("margin-right") == "auto" else 1
         left = inside.left + shift * max(inside.width - sum(_outer(*each, inside.width) for each in line), 0)
         in_row = len(boxes) > 1 and len(inside.columns) < _MAX_ROW_DEPTH
-        for box, width in line:
+        worded = [at for at, (box, _) in enumerate(line) if box in self._with_words]
+        for at, (box, width) in enumerate(line):
             if box:
+                words = inside.words if not worded else "after" if at < worded[-1] else "before"
+                words = None if box in self._with_words else words
                 columns = (*inside.columns, (boxes[0], box)) if in_row else inside.columns
-                self.frames[box] = Frame(left + _edges(box, "margin", inside.width)[0], width, columns)
+                self.frames[box] = Frame(left + _edges(box, "margin", inside.width)[0], width, columns, words)
             left += _outer(box, width, inside.width)
 
 

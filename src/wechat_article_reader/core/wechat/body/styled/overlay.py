@@ -25,7 +25,7 @@ from ....domain.text import visible
 from .boxes import Box, Trace
 from .layout import Frame, Layout
 from .paint import paints_of, text_styles
-from .rows import Placed, in_rows
+from .rows import Placed, side_by_side
 
 _NO_LETTERS = dict.fromkeys(map(ord, "\u200c\u200d\u3164\u2800"))  # a line is trimmed of these, as of spaces
 # A picture that lacks only a box's padding fills our column.
@@ -38,7 +38,7 @@ _MAX_SEARCHES = 100
 
 def styled_nodes(nodes: Sequence[Node], trace: Trace) -> list[tuple[Node, int]]:
     """Return the nodes with their styles, each with how many of the given ones it stands for."""
-    return in_rows(_Overlay(trace).placed(nodes))
+    return side_by_side(_Overlay(trace).placed(nodes), tables=True)
 
 
 class _Overlay:
@@ -69,7 +69,7 @@ class _Overlay:
                 follows_picture = bool(result) and _is_captioned(result[-1].node)
                 node, frame = self._text_node(node, "left" if follows_picture else None)
             elif isinstance(node, Container):
-                children: Any = tuple(child for child, _ in in_rows(self.placed(node.children), tables=False))
+                children: Any = tuple(child for child, _ in side_by_side(self.placed(node.children), tables=False))
                 node = replace(node, children=children)
             elif isinstance(node, Code) and self._text.startswith(letters := _letters(node.text), self._at):
                 self._at += len(letters)  # it was typed as lines of text
@@ -134,7 +134,8 @@ class _Overlay:
             return
         if run.link:
             styles = [style._replace(underline=False) if style and style.highlight else None for style in styles]
-        remaining, by_char = iter(styles), []
+        remaining = iter(styles)
+        by_char: list[TextStyle | None] = []
         for char in run.text:  # a space is as the letter before it
             by_char.append(next(remaining) if _letters(char) else by_char[-1] if by_char else styles[0])
         for start, address in addresses_in(run.text):

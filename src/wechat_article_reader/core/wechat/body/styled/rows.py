@@ -1,4 +1,7 @@
-"""Put pictures that stood side by side into a row: one paragraph or, if each has words with it, a layout table."""
+"""Join what stood side by side, and what the plain document stacks: rows of pictures, and an icon with its line.
+
+A row is one paragraph or, if each picture has words with it, a layout table.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -12,11 +15,14 @@ from .layout import Frame
 _MAX_ROW_SHARE = 1.04
 # A column with less than this has no room for words.
 _MIN_WORDS_SHARE = 0.12
+_MAX_ICON_SHARE = 0.08
 
 
 class Placed(NamedTuple):
     node: Node
     frame: Frame | None
+    stands_for: int = 1
+    """How many nodes of the plain document."""
 
 
 class _Column(NamedTuple):
@@ -26,8 +32,48 @@ class _Column(NamedTuple):
     """0 if it cannot be part of a row."""
 
 
-def in_rows(placed: Sequence[Placed], depth: int = 0, *, tables: bool = True) -> list[tuple[Node, int]]:
-    """Return the nodes, each with how many of the given ones it stands for. `depth` counts the rows around them."""
+def side_by_side(placed: Sequence[Placed], *, tables: bool) -> list[tuple[Node, int]]:
+    """Return the nodes, each with how many of the given ones it stands for."""
+    return _in_rows(list(_icons_in_lines(placed)), 0, tables=tables)
+
+
+def _icons_in_lines(placed: Sequence[Placed]) -> Iterator[Placed]:
+    """Yield the nodes, with each icon in the paragraph that it stood beside. A heading stays words alone."""
+    group: list[Placed] = []
+    for each in placed:
+        if group and not _share_line(group[-1], each):
+            yield from _joined(group)
+            group = []
+        group.append(each)
+    yield from _joined(group)
+
+
+def _share_line(one: Placed, following: Placed) -> bool:
+    def is_words(each: Placed) -> bool:
+        return isinstance(each.node, Paragraph) and not is_picture(each.node)
+
+    first, second = _words_of(one), _words_of(following)
+    if first and second:
+        return first == second
+    return (first == "after" and is_words(following)) or (second == "before" and is_words(one))
+
+
+def _words_of(icon: Placed) -> str | None:
+    """Return the side on which it had words, if it is an icon."""
+    if icon.frame and icon.frame.width <= _MAX_ICON_SHARE * COLUMN_PIXELS and is_picture(icon.node):
+        return icon.frame.words
+    return None
+
+
+def _joined(group: Sequence[Placed]) -> Sequence[Placed]:
+    words = next((each for each in group if not is_picture(each.node)), None)
+    if len(group) < 2 or not (words and isinstance(words.node, Paragraph)):
+        return group
+    return [Placed(Paragraph(tuple(runs_in(each.node for each in group)), words.node.align), words.frame, len(group))]
+
+
+def _in_rows(placed: Sequence[Placed], depth: int, *, tables: bool) -> list[tuple[Node, int]]:
+    """`depth` counts the rows around the nodes."""
 
     def position(each: Placed, part: int) -> Box | None:
         return each.frame.columns[depth][part] if each.frame and depth < len(each.frame.columns) else None
@@ -35,7 +81,7 @@ def in_rows(placed: Sequence[Placed], depth: int = 0, *, tables: bool = True) ->
     result: list[tuple[Node, int]] = []
     for row, members in groupby(placed, lambda each: position(each, 0)):
         if row is None:
-            result += [(each.node, 1) for each in members]
+            result += [(each.node, each.stands_for) for each in members]
             continue
         groups = [list(group) for _, group in groupby(members, lambda each: position(each, 1))]
         for line in _lines([_column(group, depth + 1, tables=tables) for group in groups]):
@@ -44,7 +90,7 @@ def in_rows(placed: Sequence[Placed], depth: int = 0, *, tables: bool = True) ->
 
 
 def _column(placed: Sequence[Placed], depth: int, *, tables: bool) -> _Column:
-    nodes = in_rows(placed, depth, tables=tables)
+    nodes = _in_rows(placed, depth, tables=tables)
     frames = [each.frame for each in placed if each.frame]
     left = min(frame.left for frame in frames)
     share = (max(frame.left + frame.width for frame in frames) - left) / COLUMN_PIXELS
