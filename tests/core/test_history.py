@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -202,9 +202,9 @@ def test_the_cache_is_listed_by_chinas_day_account_and_album(reader):
         assert found.total == len(found.items)
         return "".join(each.title[1] for each in found.items), found.undated
 
-    march = date(2025, 3, 1)
+    march = "2025-03-01"
     assert (listed(), listed(since=march, until=march)) == (("4321", 0), ("42", 1))
-    assert listed(until=march - timedelta(days=1)) == ("1", 1)
+    assert listed(until="2025-02") == ("1", 1)
     assert (listed(account="别的号", since=march), listed(album=ALBUM_ID)) == (("4", 0), ("21", 0))
     assert [(each.name, each.articles) for each in reader.accounts()] == [("示例号", 3), ("别的号", 1)]
     assert [(each.title, each.url, each.articles) for each in reader.albums()] == [("江湖夜雨", ALBUM, 2)]

@@ -113,7 +113,9 @@ def test_a_file_is_replaced_only_by_force_and_a_folder_gets_a_name(reader):
     "page",
     [
         article('<pre><code>print("a\\n&lt;b&gt;")</code></pre>' + p("甲&nbsp;乙 &amp;amp; <b>丙</b>")),
-        current({"item_show_type": 10, "content_noencode": "第一行 &amp; '引号'\n第二行 <a href='https://e.com/'>链接</a>"}),
+        current(
+            {"item_show_type": 10, "content_noencode": "第一行 &amp; '引号'\n第二行 <a href='https://e.com/'>链接</a>"}
+        ),
     ],
 )
 def test_code_entities_and_a_posts_script_are_found_in_the_kept_page(reader, wechat, page):

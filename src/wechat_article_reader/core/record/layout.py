@@ -32,10 +32,7 @@ def passages(index: str) -> dict[str, list[str]]:
     """Return, for each revision in `index.html`, the stretches of text between its tags."""
     return {
         revision: [
-            passage
-            for text in _NO_TEXT.split(markup)[::2]
-            for passage in _PARTS.split(_comparable(text))
-            if passage
+            passage for text in _NO_TEXT.split(markup)[::2] for passage in _PARTS.split(_comparable(text)) if passage
         ]
         for revision, markup in _REVISION.findall(index)
     }
