@@ -51,9 +51,6 @@ class PillowPixels:
                 Image.open(io.BytesIO(data)).verify()
         return ImageInfo(f"image/{kind}", width, height, animated, len(data), digest)
 
-    def require_drawable(self, data: bytes) -> None:
-        decoded(data)
-
     def for_model(self, data: bytes, crop: CropRegion | None, aim: int = MAX_MODEL_BYTES) -> tuple[bytes, str]:
         image = decoded(data)
         if crop:

@@ -59,7 +59,8 @@ class MediaSaver:
                     name = job.run(card.url) if card.kind == "audio" else _video(job, opened.content.snapshot, fresh)
                 files |= {card.id: MediaFile(card.kind, name)} if name else {}
             except (FetchError, SourceError) as error:
-                failures.append(_prefixed(quoted(card.title), error))
+                # A video's card seldom has a title, so its id tells it from the others.
+                failures.append(_prefixed(quoted(card.title) + f" ({card.id})" * (card.kind == "video"), error))
         return SavedMedia(files, failures)
 
     def _fresh_snapshot(self, opened: Opened, report: Callable[[str], None]) -> Snapshot | ReaderError:
@@ -90,15 +91,16 @@ class _Download:
     def run(self, url: str, stated_size: int = 0) -> str:
         """Download the file, and return its name."""
         _require_within_limit(stated_size)
-        received = 0
+        received, total = 0, stated_size
 
         def check() -> None:
-            self.report(tr("Saving {title} ({size} MB so far)", title=quoted(self.card.title), size=received // 10**6))
+            megabytes = f"{received / 1e6:.0f}/{total / 1e6:.0f}" if total else f"{received / 1e6:.0f}"
+            self.report(tr("Saving {title} ({size} MB)", title=quoted(self.card.title), size=megabytes))
 
         def counted(chunks: Iterator[bytes], size: int | None) -> Iterator[bytes]:
-            nonlocal received
-            received = 0
-            _require_within_limit(size or 0)
+            nonlocal received, total
+            received, total = 0, size or stated_size
+            _require_within_limit(total)
             for chunk in chunks:
                 _require_within_limit(received := received + len(chunk))
                 yield chunk
