@@ -38,7 +38,7 @@ def test_an_album_stands_for_its_articles_and_becomes_a_book(wechat):
     done = run("export", ALBUM, "--output", "书.epub", "--json", status=1)
     failure, book = map(json.loads, done.stdout.splitlines())
     assert (failure["error"]["code"], book["title"], len(book["article_ids"])) == ("article_deleted", "江湖&夜雨", 2)
-    assert "The book lacks" in done.stderr
+    assert "“第 3 回” could not be fetched" in done.stderr
     assert zipfile.ZipFile("书.epub").read("mimetype") == b"application/epub+zip"
     rows = run("batch", long_link(2), long_link(1), "--album", "--json", status=1).stdout.splitlines()
     assert [json.loads(row).get("title") for row in rows] == ["第 1 回", "第 2 回", None]

@@ -31,6 +31,7 @@ from wechat_article_reader.mcp.advice import tool_error
 pytestmark = pytest.mark.anyio
 NOT_LEAN = re.compile("ingest_article|get_cached_article|read_article")
 LEAN = {"open_article", "find_in_article", "view_images", "list_articles", "export_article", "summarize_article"}
+LEAN |= {"compare_revisions", "save_articles"}
 
 
 def id_in(text):
@@ -47,7 +48,9 @@ async def test_the_lean_list_is_short_and_names_only_its_own_tools(reader):
         tools = (await agent.client.list_tools()).tools
         listed = json.dumps([tool.model_dump(by_alias=True) for tool in tools], ensure_ascii=False)
     assert {tool.name for tool in tools} == LEAN
-    assert len(listed) < 5_000
+    assert len(listed) < 6_000
+    writers = {tool.name for tool in tools if not tool.annotations.read_only_hint}
+    assert writers == {"export_article", "save_articles", "summarize_article"}
     assert not NOT_LEAN.search(listed)
 
 
@@ -149,18 +152,19 @@ async def test_after_verification_the_saved_page_makes_the_same_link_work(reader
     wechat.serve(LINK, CHALLENGE)
     async with in_process(reader) as agent:
         text = (await agent.raw("open_article", source=LINK)).content[0].text
-        assert re.match("verification_required: .*Ask the user.*wechat-article-reader fetch.*call open_article", text)
+        assert re.match("verification_required: .*Ask the user.*web page.*call open_article", text)
         reader.import_page(article(link=LINK))
         assert PROSE in await agent.text("open_article", source=LINK)
 
 
 async def test_every_failure_says_what_to_call_next_among_the_served_tools(reader, wechat):
     wechat.serve(LINK, article(p(PROSE) + img("a")), DELETED)
+    wechat.serve(LINK + "3", DELETED)
     name = reader.ingest(LINK).article_id
     failures = [
         ("invalid_url", "open_article", {"source": "page.html"}),
         ("article_not_found", "open_article", {"source": "0" * 8}),
-        ("article_deleted", "open_article", {"source": name, "refresh": True}),
+        ("article_deleted", "open_article", {"source": LINK + "3"}),
         ("section_not_found", "open_article", {"source": name, "section": "没有"}),
         ("invalid_cursor", "open_article", {"source": name, "resume": "2"}),
         ("invalid_argument", "open_article", {"url": LINK}),
@@ -178,7 +182,7 @@ async def test_every_failure_says_what_to_call_next_among_the_served_tools(reade
             assert text.startswith(f"{code}: ")
             assert re.search(f"[Cc]all ({'|'.join(LEAN)})", text)
             assert not NOT_LEAN.search(text)
-        assert "article_deleted (since" in await agent.text("open_article", source=name)
+        assert "article_deleted (since" in await agent.text("open_article", source=name, refresh=True)
 
 
 def test_every_kind_of_error_has_lean_advice():

@@ -190,7 +190,7 @@ async def test_the_printed_configuration_starts_a_working_server(wechat, tmp_pat
     (entry,) = json.loads(run("mcp-config").stdout)["mcpServers"].values()
     async with Client(StdioServerParameters(**entry, cwd=tmp_path_factory.mktemp("elsewhere"))) as client:
         assert (await Agent(client).text("open_article", source=LINK)).startswith("# 示例标题\n")
-        assert len((await client.list_tools()).tools) == 6
+        assert len((await client.list_tools()).tools) == 8
 
 
 @pytest.mark.parametrize("scheme", ["http://", "socks5://", ""])
