@@ -81,7 +81,7 @@ def test_saved_audio_plays_under_its_card_and_is_no_longer_said_to_be_lacking(re
     _, page = laid_out(reader, f'{PROSE}<mpvoice name="第一讲" voice_encode_fileid="A1"></mpvoice>', media=True)
     assert Path(page.css_first(".layout .ours audio").attributes["src"]).is_file()
     assert "media-src 'self'" in page.css_first("meta[http-equiv]").attributes["content"]
-    assert page.css_first(".closing").text().strip() == "微信原文"
+    assert page.css(".closing") == []
 
 
 def test_without_pictures_white_words_get_a_dark_ground_and_no_alt_text_stays(reader, wechat):

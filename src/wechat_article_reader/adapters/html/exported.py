@@ -81,7 +81,8 @@ def article(edition: Edition, markup: Markup, source: Source | None = None) -> I
     else:
         yield from markup.article(replace(edition, body=(), closing=()))
         yield from file_layout(edition.layout, markup, source or partial(_source, edition))
-        yield from ('<div class="closing">\n', *Markup(markup.picture).blocks(edition.closing), "</div>\n")
+        if edition.closing:
+            yield from ('<div class="closing">\n', *Markup(markup.picture).blocks(edition.closing), "</div>\n")
     yield "</article>\n"
 
 

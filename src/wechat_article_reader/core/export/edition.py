@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import BinaryIO
 
-from ..domain.document import IMAGE_SLOT, Image, Node, Player, Run
+from ..domain.document import IMAGE_SLOT, Image, Node, Player, Run, runs_in
 from ..domain.edition import Edition
 from ..domain.file_format import Check
 from ..domain.image_address import SAVED
@@ -24,8 +24,9 @@ from ..projection.export_text import (
     summary_quote,
 )
 from ..projection.inline import lines_of, remote
-from ..projection.notes import images_note, lacks_of, missing_note, still_note
+from ..projection.notes import UNAVAILABLE, images_note, missing_note, still_note, without_played
 from ..read.library import Opened
+from ..wechat.body.embeds import media_cards
 from .layout_headings import with_headings
 from .looks import nodes_for
 
@@ -75,9 +76,11 @@ def assemble(
     layout = layout_of(content, look)
     missing = missing_note((layout or content.document).missing + uncarried)
     still = still_note(bool(layout and layout.animated))
-    played = [player.kind for player in players.values()]
-    lacks = (*lacks, *lacks_of(content.document, played), *(note.message for note in missing + still))
-    all_notes = [*content.notes, *notes, *([] if content.document.missing else missing), *still]
+    cards = media_cards(list(runs_in(content.document.nodes))) if players else ()
+    stated = without_played(content.notes, content.document.embeds, [each.kind for each in cards if each.id in players])
+    unavailable = [note for note in stated if note.code in UNAVAILABLE]
+    lacks = (*lacks, *(note.message for note in unavailable + missing + still))
+    all_notes = [*stated, *notes, *([] if content.document.missing else missing), *still]
     all_notes += [*outdated_notes(summary), *notices]
     pieces = with_headings(layout.pieces, content.projection) if layout else []
     opening = [notice_quote(notices, record)] if notices else []

@@ -19,6 +19,8 @@ _RECOMMENDS = re.compile(
     r"\W*(?:推荐阅读|相关阅读|延伸阅读|(?:往期|近期|热门|精彩|更多|相关|历史)(?:精彩|热门)?(?:推荐|回顾|文章|精选|内容)|猜你喜欢)\W*"
 )
 _LAST_NODES = 40
+UNAVAILABLE = ("embedded_media", "paid_preview")
+"""The codes of the notes that name what no copy of the article has."""
 _GONE = {
     "article_deleted": tr("Its author has deleted this article from WeChat."),
     "article_blocked": tr("WeChat has blocked this article."),
@@ -39,10 +41,10 @@ def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[N
     ]
 
 
-def lacks_of(document: Document, played: Sequence[str]) -> list[str]:
-    """Return what any copy of the article lacks. `played` has the kind of each embedded item that this one plays."""
-    unplayed = tuple((Counter(document.embeds) - Counter(played)).elements())
-    return [message for message in (_embedded(unplayed), _preview(document)) if message]
+def without_played(notes: Sequence[Note], embeds: Sequence[str], played: Sequence[str]) -> list[Note]:
+    """Return the notes for a copy that plays some of the embedded items. `played` has the kind of each."""
+    message = _embedded(tuple((Counter(embeds) - Counter(played)).elements()))
+    return [new for note in notes for new in (_note(note.code, message) if note.code == "embedded_media" else [note])]
 
 
 def missing_note(count: int) -> list[Note]:
