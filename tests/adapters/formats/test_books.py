@@ -1,5 +1,6 @@
 """Books in Word, PDF and HTML, and what all books share."""
 
+import io
 import re
 import tempfile
 from pathlib import Path
@@ -12,7 +13,7 @@ from pypdf import PdfReader
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.pages import DELETED, LINK, PROSE, article, image_url, img, long_link, p, picture
-from tests.support.running import refused, run
+from tests.support.running import ROOT, refused, run
 from tests.support.showcase import TITLE, assert_in_order
 from wechat_article_reader.adapters.formats import MAX_CHAPTERS
 
@@ -81,7 +82,7 @@ def test_a_pdf_book_has_contents_with_true_page_numbers_bookmarks_and_links(read
 
 @pytest.mark.parametrize(
     ("options", "source"),
-    [([], None), (["--images"], "https:"), (["--embed-images"], "data:"), (["--images", "--download-images"], "%")],
+    [([], None), (["--images"], "https:"), (["--embed-images"], "data:"), (["--images", "--download-images"], "书")],
 )
 @pytest.mark.parametrize("look", ["styled", "original"])
 def test_an_html_book_leads_to_its_chapters_with_each_image_option(names, options, source, look):
@@ -91,26 +92,34 @@ def test_an_html_book_leads_to_its_chapters_with_each_image_option(names, option
     assert len(ids) == len(set(ids))
     inside = [page.css_first(each.attributes["href"] + " h1").text() for each in page.css('a[href^="#"]')]
     assert inside == [*TITLES, TITLES[2]]
-    shown = [each.attributes["src"] for each in page.css("#chapter-3 img")]
+    shown = [unquote(each.attributes["src"]) for each in page.css("#chapter-3 img")]
     assert [each.startswith(source) for each in shown] == [True] * bool(source)
-    assert source != "%" or Path(unquote(shown[0])).read_bytes() == picture((300, 100))
+    assert source != "书" or Path(shown[0]).read_bytes() == picture((300, 100))
 
 
 @pytest.mark.parametrize("suffix", ["docx", "epub", "html"])
 def test_a_book_says_before_its_chapters_what_it_lacks_and_where(names, wechat, tool, suffix):
     wechat.serve(LINK, DELETED)
-    done = run("export", *names, LINK, "--output", f"书.{suffix}", "--json", *["--embed-images"] * (suffix == "html"))
+    done = run("export", *names, LINK, "--output", f"书.{suffix}", "--json", "--embed-images", status=1)
     text = tool("pandoc", "--to=plain", "--wrap=none", f"书.{suffix}")
     gaps = [f"{LINK}” could not be fetched", f"Chapter 2, “{TITLES[1]}”: 1 image was not saved"]
     assert_in_order(text, ["What this book lacks", *gaps, "甲节"])
     assert not re.search("Chapter [13]|image_failed|article_deleted", text)
-    assert all(gap in done.out for gap in gaps)
+    assert all(gap in done.stdout for gap in gaps)
     assert sum("gone" in each.url for each in wechat.requests) == 1
 
 
+def test_an_html_book_that_is_handed_over_alone_links_to_no_folder(reader, names):
+    pictured = reader.import_page((ROOT / "examples" / "styled.html").read_bytes()).article_id
+    reader.download_to(out := io.BytesIO(), [names[2], pictured], format="html", book=True, include_images=True)
+    page = LexborHTMLParser(out.getvalue())
+    assert [each.attributes["src"][:6] for each in page.css("img")] == ["https:"]
+    assert "Chapter 2" in page.css_first(".gaps").text()
+
+
 def test_a_book_past_the_limit_is_refused_before_any_request(wechat):
-    done = run("export", *map(long_link, range(1, MAX_CHAPTERS + 2)), "--output", "书.docx")
-    assert done.status and f"at most {MAX_CHAPTERS} articles" in done.err
+    done = run("export", *map(long_link, range(1, MAX_CHAPTERS + 2)), "--output", "书.docx", status=1)
+    assert f"at most {MAX_CHAPTERS} articles" in done.stderr
     assert not wechat.requests and not Path("书.docx").exists()
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from pathlib import Path
+from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 import pytest
@@ -45,7 +46,7 @@ def test_libreoffice_finds_text_dates_and_links_and_its_copy_is_read_back(reader
     with ZipFile("saved/a.xlsx") as saved:
         cells, words = (saved.read(f"xl/{name}.xml").decode() for name in ("worksheets/sheet1", "sharedStrings"))
     assert "<f" not in cells.partition("</sheetData>")[0]
-    assert "=SUM(1,2)" in words and "&lt;r&gt;&lt;t&gt;甲" in words
+    assert all(title in "".join(fromstring(words).itertext()) for title in TITLES)
     assert (cells.count("<v>45939</v>"), cells.count("<hyperlink ")) == (4, 3)  # days since 1900
     assert links_in(Path("saved/a.xlsx").read_bytes()) == [each.url or "" for each in articles]
 

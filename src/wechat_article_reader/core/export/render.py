@@ -20,8 +20,7 @@ from ..read.library import Library, Opened
 from .assets import Asset, Bundle, build
 from .book_list import sheet_of
 from .book_plan import BookPlan as BookPlan
-from .book_plan import Positions, plan_of
-from .book_plan import require_room as require_room
+from .book_plan import Positions, plan_of, require_room
 from .options import ExportRequest
 
 SummaryOf = Callable[[Opened], Summary | None]
@@ -136,7 +135,7 @@ class Producer:
         self,
         plan: BookPlan,
         request: ExportRequest,
-        request_for: RequestFor | SummaryOf,
+        request_for: RequestFor,
         out: BinaryIO,
         tally: Tally,
         progress: Progress,
@@ -156,8 +155,7 @@ class Producer:
             nonlocal done
             done = 0
             for opened in map(self._library.open, article_ids):
-                own = request_for(opened)
-                yield opened, own if isinstance(own, ExportRequest) else replace(request, summary=own)
+                yield opened, request_for(opened)
                 done += 1
 
         def chapters(session: _Session) -> Iterator[Edition]:
@@ -173,8 +171,11 @@ class Producer:
                 rows = ((opened, own.summary) for opened, own in articles(plan.article_ids))
                 write_list(sheet_of(plan, rows, _has_summaries(request)), out, check)
                 return []
-            # What the book lacks stands at its front, so it must be known before the first chapter is written.
-            for opened, own in articles([each for each in plan.article_ids if each not in session.chapters]):
+            if request.alone and not request.holds_images:  # the chapters were prepared with a folder in view
+                session.chapters.clear()
+            # What the book lacks stands at its front, so it must be known first. Saved media change that.
+            due = [each for each in plan.article_ids if each not in session.chapters or request.options.media]
+            for opened, own in articles(due):
                 self.prepare(opened, own, check)
             incomplete = _incomplete(plan, session)
             gaps = plan.missing_lines + [local(note.message) for note in incomplete]
