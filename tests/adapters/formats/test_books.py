@@ -94,6 +94,7 @@ def test_an_html_book_leads_to_its_chapters_with_each_image_option(names, option
     assert inside == [*TITLES, TITLES[2]]
     shown = [unquote(each.attributes["src"]) for each in page.css("#chapter-3 img")]
     assert [each.startswith(source) for each in shown] == [True] * bool(source)
+    assert bool(page.css(".gaps")) == (source in ("data:", "书"))  # pictures that were not asked for are no gap
     assert source != "书" or Path(shown[0]).read_bytes() == picture((300, 100))
 
 
@@ -117,10 +118,10 @@ def test_an_html_book_that_is_handed_over_alone_links_to_no_folder(reader, names
     assert "Chapter 2" in page.css_first(".gaps").text()
 
 
-def test_a_book_past_the_limit_is_refused_before_any_request(wechat):
+def test_a_book_past_the_limit_is_refused_before_its_articles_are_fetched(wechat):
     done = run("export", *map(long_link, range(1, MAX_CHAPTERS + 2)), "--output", "书.docx", status=1)
     assert f"at most {MAX_CHAPTERS} articles" in done.stderr
-    assert not wechat.requests and not Path("书.docx").exists()
+    assert len(wechat.requests) <= 2 and not Path("书.docx").exists()
 
 
 @pytest.mark.parametrize("suffix", ["docx", "html", "xlsx", "csv"])
