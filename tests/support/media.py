@@ -18,7 +18,8 @@ def video_url(signature="new", format_id=10002):
 
 def rendition(signature="new", format_id=10002, height=1080, size=None):
     url = js(html.escape(video_url(signature, format_id).replace("https:", "http:")))
-    return f"""{{ filesize: '{size or len(MP4)}' * 1 || 0, format_id: '{format_id}' * 1 || 0, height: '{height}' * 1 || 0,
+    return f"""{{ filesize: '{size or len(MP4)}' * 1 || 0, format_id: '{format_id}' * 1 || 0,
+    height: '{height}' * 1 || 0,
     url: ({url}).replace(/^http(s?):/, location.protocol), width: '{height * 16 // 9}' * 1 || 0 }}"""
 
 

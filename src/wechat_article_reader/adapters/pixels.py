@@ -104,7 +104,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
 
 
 def _orientation(image: Image.Image) -> int:
-    """Damaged EXIF does not spoil the pixels: they are then taken as they stand, as in a browser."""
+    """Return the EXIF orientation. With damaged EXIF the pixels are taken as they stand, as in a browser."""
     with suppress(Exception):
         if (stated := image.getexif().get(ExifTags.Base.Orientation)) in _UPRIGHT:
             return int(stated)

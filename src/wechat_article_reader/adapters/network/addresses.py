@@ -11,7 +11,7 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 def public_among(host: str, addresses: list[str]) -> list[str]:
-    """Refused ones are passed over: beside `198.18.0.7`, sing-box also answers `fc00::7`."""
+    """Return the public addresses. Others are skipped: beside `198.18.0.7`, sing-box also answers `fc00::7`."""
     if public := [address for address in addresses if _is_public(address)]:
         return public
     raise UnsafeTarget(

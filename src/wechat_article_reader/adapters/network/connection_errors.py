@@ -43,5 +43,5 @@ def explained(error: BaseException, host: str, proxy: Proxy | None, key: str = "
 
 
 def without_key(text: str, key: str) -> str:
-    """A local server takes any key, and hiding one such as `x` would only spoil the words."""
+    """Hide the key in a text, unless it is a dummy such as `x`, which would only spoil the words."""
     return text.replace(key, "***") if len(key) > 3 else text

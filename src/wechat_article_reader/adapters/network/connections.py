@@ -98,7 +98,7 @@ class _Body(httpx.SyncByteStream):
 
 
 def _trusted_certificates() -> ssl.SSLContext:
-    """One for each connection: truststore locks its context in a handshake, so a slow host would hold up all others."""
+    """Make a TLS context. It is not shared: truststore locks it in a handshake, so a slow host would block all."""
     if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
         try:
             return httpx.create_ssl_context()

@@ -82,7 +82,7 @@ class DeepSeekModel:
         return cast(httpx.Response, answer)
 
     def _own_headers(self, request: httpx.Request) -> None:
-        """The SDK adds headers from `OPENAI_*` variables. Those belong to another service, so all are replaced."""
+        """Replace all headers, since the SDK adds some from `OPENAI_*` variables, which are another service's."""
         request.headers = httpx.Headers(
             {
                 "Host": request.url.netloc.decode(),

@@ -41,7 +41,7 @@ def proxy_for(url: str) -> Proxy | None:
 
 
 def _stated(scheme: str) -> str:
-    """A system's SOCKS proxy is read as SOCKS5, which Clash, v2rayN and Shadowsocks all speak, whatever Python says.
+    """Return the configured proxy. A system's SOCKS proxy is read as SOCKS5, which all common clients speak.
 
     macOS gives `{"socks": "http://host:1080"}`, and Windows `{"socks": "socks://…", "https": "socks4://host:1080"}`.
     """

@@ -38,7 +38,7 @@ def is_passing(status: int) -> bool:
 
 
 def asked_pause(headers: Mapping[str, str]) -> float:
-    """The seconds in Retry-After, which is `120` or `Fri, 01 Jan 2100 00:00:00 GMT`."""
+    """Return the seconds in Retry-After, which is `120` or `Fri, 01 Jan 2100 00:00:00 GMT`."""
     stated = headers.get("Retry-After", "").strip()
     if stated.isdecimal():
         return float(stated)

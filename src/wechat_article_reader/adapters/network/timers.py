@@ -21,7 +21,7 @@ class Deadline:
         self._end = time.monotonic() + self._seconds
 
     def left(self) -> float:
-        """The seconds that remain. Raises if there are none, or if the caller has cancelled."""
+        """Return the seconds that remain. Raises if there are none, or if the caller has cancelled."""
         self._waiting()
         if (left := self._end - time.monotonic()) <= 0:
             raise DeadlinePassed

@@ -111,7 +111,7 @@ def count_other_links(text: str) -> int:
 
 
 def parse_link(text: str) -> Link:
-    """The one article link in a piece of pasted text."""
+    """Return the one article link in a piece of pasted text."""
     links = {link.key: link for link in map(_read, find_links(text))}
     if not links:
         raise InvalidUrl(
@@ -135,13 +135,13 @@ def link_or_none(text: str) -> Link | None:
 
 
 def album_link(text: str) -> AlbumLink | None:
-    """The album that a piece of pasted text links to, if it links to nothing else."""
+    """Return the album that a piece of pasted text links to, if it links to nothing else."""
     albums = [_album(*_parts(address)) for address in find_links(text)]
     return albums[0] if len({album and album.id for album in albums}) == 1 else None
 
 
 def without_secrets(url: str) -> str:
-    """A WeChat address without the login values that a browser adds to it."""
+    """Return a WeChat address without the login values that a browser adds to it."""
     address, mark, fragment = url.partition("#")
     base, _, query = address.partition("?")
     kept = "&".join(pair for pair in query.split("&") if pair.removeprefix("amp;").partition("=")[0] not in SECRETS)
@@ -167,7 +167,7 @@ def _wrapped(address: str) -> str:
 
 
 def _parts(address: str) -> tuple[str, dict[str, str]]:
-    """The path and the query's values. A verification page stands for the page that it leads to."""
+    """Return the path and the query's values. A verification page stands for the page that it leads to."""
     path, _, query = address[address.lower().index(HOST) :].partition("#")[0].partition("?")
     path = _STUCK_ON.sub("", path[path.index("/") :])
     # Not html.unescape, which reads `&timestamp` as `×tamp`; not parse_qs, which reads base64's `+` as a space.

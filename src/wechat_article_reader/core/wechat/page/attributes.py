@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"[0-9]{1,6}")
 
 
 def link_target(href: str | None) -> str | None:
-    """The address if a reader could follow it. Scripts, anchors and mini-programs are no links."""
+    """Return the address if a reader could follow it. Scripts, anchors and mini-programs are no links."""
     target = visible(re.sub(r"[\t\r\n]", "", href or "")).strip()
     if target.startswith("//"):
         target = "https:" + target

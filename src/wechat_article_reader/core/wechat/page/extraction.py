@@ -52,7 +52,7 @@ def read_page(page: bytes, max_bytes: int = MAX_PAGE_BYTES, saved_at: datetime |
 
 
 def _read_unfinished(page: bytes, saved_at: datetime | None) -> Snapshot:
-    """A page without `</html>` is whole if it stops between elements, and all that it needs has come by then."""
+    """Read a page without `</html>`, if it stops between elements and all that is needed has come by then."""
     if not stops_between_elements(page):
         raise CutOff
     if b"SingleFile" in page[:_HEADER_BYTES]:
@@ -125,7 +125,7 @@ def _find_body(page: bytes) -> tuple[slice, str | None]:
 
 
 def _with_teaser(body: str, fields: Fields) -> str:
-    """An article that was not bought may hold only `<mp-pay-preview-filter>`. Its public teaser is in the script."""
+    """Add the public teaser from the script to an unbought article, whose body may be only the pay wall."""
     before, wall, after = body.partition(_PAY_WALL)
     if not wall or not (teaser := unescape_entities(fields.detail("pay_subscribe_info", "desc")).strip()):
         return body
@@ -183,7 +183,7 @@ def _text(page: bytes, name: str) -> str | None:
 
 
 def _without_login(markup: str) -> str:
-    """A browser writes its user's login into the addresses of links and players."""
+    """Remove the login that a browser writes into the addresses of links and players."""
     if not _SECRET.search(markup):
         return markup
     return _OWN_ADDRESS.sub(lambda address: without_secrets(address[0]), markup)

@@ -46,7 +46,7 @@ _MAX_NOTICE_CHARS = 200
 
 
 def name_failure(page: bytes) -> errors.ReaderError:
-    """Call this only on a page without content: good articles use the same words."""
+    """Return the error for a page without content. Never call it on an article, which may use the same words."""
     template = variable(page, "PAGE_MID")
     title = _text(page, "weui-msg__title") or _window_title(page)
     notice = shortened(f"{title} {_text(page, 'weui-msg__desc')}".strip(), _MAX_NOTICE_CHARS)
@@ -93,5 +93,5 @@ def _bare_text(page: bytes) -> str:
 
 
 def _window_title(page: bytes) -> str:
-    """The bare failure page says it only there. Any other site's title must not be read as WeChat's notice."""
+    """Return the notice in a bare failure page's `<title>`. Any other site's title is no notice."""
     return next((words for words in ("该内容暂时无法查看", "环境异常") if words.encode() in page[:2_000]), "")

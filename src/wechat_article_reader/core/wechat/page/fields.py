@@ -59,7 +59,7 @@ class Fields:
 
     @cached_property
     def frame(self) -> bytes:
-        """The page around the body."""
+        """Return the page around the body."""
         return self.page[: self._body.start] + self.page[self._body.stop :]
 
     @cached_property
@@ -67,7 +67,7 @@ class Fields:
         return unescape_entities(text_of(self.data("link")))
 
     def include_body(self) -> None:
-        """For a post, whose #js_content holds its byline."""
+        """Search the body too. A post's #js_content holds its byline."""
         self._body, self.frame = slice(0, 0), self.page
 
     def variable(self, name: str) -> str:
@@ -84,12 +84,12 @@ class Fields:
         return self._data.whole() if self._data else {}
 
     def detail(self, key: str, inner: str) -> str:
-        """A string one level down, as in `video_page_info: {video_id: '…'}`."""
+        """Return a string one level down, as in `video_page_info: {video_id: '…'}`."""
         details = self.data(key)
         return text_of(details.get(inner)) if isinstance(details, dict) else ""
 
     def literal(self, name: str) -> list[Any]:
-        """The array that a script gives to a name."""
+        """Return the array that a script gives to a name."""
         marker = f"{name} = [".encode()
         at = next(occurrences(self.frame, marker), None)
         return [] if at is None else ScriptObject(self.frame, at + len(marker) - 1).whole()

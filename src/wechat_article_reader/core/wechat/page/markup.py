@@ -34,7 +34,7 @@ def occurrences(page: bytes, needle: bytes) -> Iterator[int]:
 
 
 def find_tag(page: bytes, attribute: str, value: str) -> int | None:
-    """Where the first tag opens whose attribute is, or has among its words, this value."""
+    """Return where the first tag opens whose attribute is, or has among its words, this value."""
     needle, script_ends = value.encode(), 0
     for at in occurrences(page, needle):
         tag = page.rfind(b"<", max(script_ends, at - _LOOK_BACK), at)
@@ -64,13 +64,13 @@ def in_script(page: bytes, at: int) -> bool:
 
 
 def script_end(page: bytes, at: int) -> int:
-    """Where the script that holds this place ends. The page's length if it never does."""
+    """Return where the script that holds this place ends. The page's length if it never does."""
     end = _SCRIPT_END.search(page, at)
     return end.start() if end else len(page)
 
 
 def element_end(page: bytes, start: int) -> int | None:
-    """Where the element that opens at `start` ends, or None if it never does."""
+    """Return where the element that opens at `start` ends, or None if it never does."""
     root = next(_NAME.finditer(page, start))[1].lower()
     if root in VOID or root in RAW_TEXT:
         found = re.compile(rb"<(?:%b|%b>)" % (NO_TAGS, ATTRIBUTES), re.DOTALL).match(page, start)
@@ -79,7 +79,7 @@ def element_end(page: bytes, start: int) -> int | None:
 
 
 def depths(page: bytes, start: int, name: bytes) -> Iterator[tuple[int, int]]:
-    """For each tag of this name from `start` on: where it ends, and how many such elements are open after it.
+    """Yield where each tag of this name ends, from `start` on, and how many such elements are then open.
 
     Tags in a table, object or the like do not count: a browser ignores the `</div>` of `<object></div></object>`.
     """

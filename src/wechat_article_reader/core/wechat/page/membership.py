@@ -17,7 +17,7 @@ _BIZ = re.compile(r"[?&]__biz=([^&#]{1,100})")
 
 
 def album_of(fields: Fields) -> AlbumRef | None:
-    """Where a page names several albums, the first."""
+    """Return the article's album, or the first where the page names several."""
     link, title = _stated(fields) if fields.has_data else _listed(fields) or _shown(fields)
     if not (album_id := _ID.search(link)):
         return None
@@ -27,14 +27,14 @@ def album_of(fields: Fields) -> AlbumRef | None:
 
 
 def _stated(fields: Fields) -> tuple[str, str]:
-    """`appmsgalbuminfo: {album_id: '…', title: '…', link: '…'}`"""
+    """Read `appmsgalbuminfo: {album_id: '…', title: '…', link: '…'}`."""
     info = fields.late_data("appmsgalbuminfo")
     link, album_id, title = (unescape_entities(text_of(info.get(key))) for key in ("link", "album_id", "title"))
     return f"{link}&album_id={album_id}", title
 
 
 def _listed(fields: Fields) -> tuple[str, str] | None:
-    """Older pages have `var publicTagInfo = [{title: '…', link: '…'}]`."""
+    """Read `var publicTagInfo = [{title: '…', link: '…'}]`, which older pages have."""
     entries = fields.literal("var publicTagInfo") or fields.literal("album_info_list")
     if not entries or not isinstance(entries[0], dict):
         return None
@@ -42,7 +42,7 @@ def _listed(fields: Fields) -> tuple[str, str] | None:
 
 
 def _shown(fields: Fields) -> tuple[str, str]:
-    """`<span class="article-tag__item-wrp" data-url="…"><span class="article-tag__item">#名称</span></span>`"""
+    """Read `<span class="article-tag__item-wrp" data-url="…"><span class="article-tag__item">#名称</span>`."""
     if not (tag := find_element(fields.frame, "class", "article-tag__item-wrp")):
         return "", ""
     name = tag.css_first(".article-tag__item")

@@ -52,6 +52,6 @@ def read_mhtml(data: bytes) -> tuple[bytes, str, dict[str, bytes], datetime | No
 
 
 def _names(part: Message) -> tuple[str, str]:
-    """A page refers to a part by its address, or as `cid:` and its id."""
+    """Return the two names by which a page may refer to a part: its address, and `cid:` with its id."""
     location, content_id = ("".join(str(part.get(name, "")).split()) for name in ("Content-Location", "Content-ID"))
     return location, "cid:" + content_id.strip("<>")

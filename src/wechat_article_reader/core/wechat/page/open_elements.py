@@ -78,7 +78,7 @@ _ENDED = _Element(b"", b"", 0)  # holds the place of an element that ended while
 
 
 def copy_bytes(attributes: bytes, count: int) -> int:
-    """The memory that one copy of an element takes."""
+    """Return the memory that one copy of an element takes."""
     return _NODE_BYTES * (2 + count) + len(attributes)
 
 
@@ -96,7 +96,7 @@ class OpenElements:
 
     @property
     def in_drawing(self) -> bool:
-        """Inside `<svg>` or `<math>`, where `<title/>` is an empty element like any other."""
+        """Tell whether this is inside `<svg>` or `<math>`, where `<title/>` is an empty element."""
         return bool(self._places[_ANY_DRAWING]) and self._innermost(_ANY_DRAWING) > self._innermost(_ANY_HOLDER)
 
     def start(self, name: bytes, attributes: bytes, count: int) -> None:
@@ -136,7 +136,7 @@ class OpenElements:
                 self._places[_ENDED.name].append(self._places[name].pop())
 
     def reopen(self) -> None:
-        """After `<p><b>甲</p>`, the next text or inline element goes into a copy of the `<b>`."""
+        """Reopen formatting as the parser does: after `<p><b>甲</p>`, the next text goes into a copy of the `<b>`."""
         if self._loose:
             for element in reversed(list(self._loose.elements())):
                 self._open(element)

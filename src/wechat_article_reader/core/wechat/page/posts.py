@@ -43,7 +43,7 @@ _MARKUP = re.compile(r"\s*(?:<(?!a\b)[a-z]|$)")
 
 
 def kind_of(fields: Fields, body: str) -> Kind:
-    """A share card counts as an article here."""
+    """Return the kind of page. A share card counts as an article here."""
     stated = fields.get("type")
     if stated in _KINDS:
         return _KINDS[stated]
@@ -58,7 +58,7 @@ def kind_of(fields: Fields, body: str) -> Kind:
 
 
 def post_text(fields: Fields) -> str:
-    """Lines of text, in which only `<a>` is markup and entities are still to be undone."""
+    """Return the post's lines. Only `<a>` is markup in them, and entities are still escaped."""
     page = fields.page
     return (
         _stated_text(fields)
@@ -70,7 +70,7 @@ def post_text(fields: Fields) -> str:
 
 
 def text_by_title(fields: Fields) -> str:
-    """For a text post saved before its scripts ran: unless it has `<h1 id="js_text_title">`, its title is its text."""
+    """Return the title as the text of a post saved before its scripts ran, unless it has a title of its own."""
     if b"<script" in fields.page:
         return ""
     if find_tag(fields.page, "id", "js_text_title") is not None:
@@ -81,7 +81,7 @@ def text_by_title(fields: Fields) -> str:
 
 
 def notice(page: bytes, name: str) -> str:
-    """The words that a script writes into an element or, in a browser's copy, has written."""
+    """Return the words that a script writes into an element or, in a browser's copy, has written."""
     if not (element := find_element(page, "id|class", name)):
         return ""
     if script := element.css_first("script"):
@@ -98,7 +98,7 @@ def post_pictures(fields: Fields) -> tuple[Picture, ...]:
 
 
 def stated_pictures(fields: Fields) -> tuple[Picture, ...]:
-    """`picture_page_info_list: [{cdn_url: '…', width: '1080' * 1, height: '720' * 1}]`"""
+    """Read `picture_page_info_list: [{cdn_url: '…', width: '1080' * 1, height: '720' * 1}]`."""
     stated = fields.data("picture_page_info_list") or fields.literal("window.picture_page_info_list")
     entries = [entry for entry in stated if isinstance(entry, dict)] if isinstance(stated, list) else []
     found = ([text_of(entry.get(key)) for key in ("cdn_url", "width", "height")] for entry in entries)
@@ -107,7 +107,7 @@ def stated_pictures(fields: Fields) -> tuple[Picture, ...]:
 
 
 def shown_pictures(page: bytes) -> tuple[Picture, ...]:
-    """The `<img>` elements of a post. One whose file was not found keeps its local path, so that it is missed."""
+    """Return a post's `<img>` pictures. One whose file is lost keeps its local path, and counts as missing."""
     holders = (find_element(page, "id", holder) for holder in _PICTURE_HOLDERS)
     images = next(filter(None, (holder.css("img") for holder in holders if holder)), None)
     if images is None and (start := find_tag(page, "id", "js_article")) is not None:
@@ -126,7 +126,7 @@ def video_id(fields: Fields) -> str | None:
 
 
 def players(fields: Fields, kind: Kind) -> str:
-    """A post's audio, and a video that is not the post itself, as the elements that an article would have."""
+    """Return a post's audio, and a video that is not the post itself, as the elements that an article would have."""
     voice, name = (unescape_entities(fields.detail("voice_page_info", key)) for key in ("voice_id", "title"))
     markup = ""
     if voice or kind == "audio_post":
@@ -138,7 +138,7 @@ def players(fields: Fields, kind: Kind) -> str:
 
 
 def own_data(fields: Fields, text: str) -> str:
-    """The post's own entries of cgiDataNew as JSON, without what is empty or only repeats its text."""
+    """Return the post's own entries of cgiDataNew as JSON, without what is empty or only repeats its text."""
     kept: dict[str, Any] = {}
     room = MAX_DATA_CHARS
     for key, stated in fields.all_data().items():

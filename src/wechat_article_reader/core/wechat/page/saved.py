@@ -35,7 +35,7 @@ class SavedPage:
 
 
 def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
-    """The page inside a saved file. A plain HTML file is its own page."""
+    """Return the page inside a saved file. A plain HTML file is its own page."""
     if not _MARKUP.match(data):
         from .mhtml import read_mhtml
 
@@ -51,7 +51,7 @@ def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
 
 
 def pages_among(paths: Iterable[str]) -> list[str]:
-    """The saved pages among a folder's relative paths, without hidden files and the frames in a page's `_files`."""
+    """Return the saved pages among relative paths, without hidden files and the frames in a page's `_files`."""
     pages = sorted(path for path in paths if path.lower().endswith(PAGE_SUFFIXES) and "/." not in f"/{path}")
     folders = {posixpath.dirname(path) for path in pages}
 
@@ -65,12 +65,12 @@ def pages_among(paths: Iterable[str]) -> list[str]:
 
 
 def beside_among(files: Mapping[str, bytes], page: str) -> Beside:
-    """For a page that was handed over with its folder, as relative paths and their contents."""
+    """Return a `Beside` for a page that was uploaded with its folder, as relative paths and contents."""
     return lambda path: files.get(posixpath.join(posixpath.dirname(page), path))
 
 
 def _without_own_links(page: bytes, address: str) -> bytes:
-    """A browser saves `href=""` and `href="#top"`, which lead nowhere, as links to the page's own address."""
+    """Restore `href=""` and `href="#top"`, which a browser saves as links to the page's own address."""
     if not address:
         return page
     own = html.escape(address.partition("#")[0], quote=False).encode(errors="replace")
@@ -78,7 +78,7 @@ def _without_own_links(page: bytes, address: str) -> bytes:
 
 
 def _file(source: str, beside: Beside) -> bytes | None:
-    """Some savers escape a path as an address (`a%20b_files/640?x=1`), and some write it as it is."""
+    """Load a file beside the page. Some savers escape its path (`a%20b_files/640?x=1`), and some do not."""
     for written in (unquote(re.split("[?#]", source)[0]), source):
         path = posixpath.normpath(written.replace("\\", "/"))
         if not re.match(r"/|\.\.(?:/|$)|\w+:[/\w]", path) and (data := beside(path)):

@@ -41,7 +41,7 @@ _PLACEHOLDER = re.compile(
 
 
 def take_pictures(page: bytes, files: Files | None) -> tuple[bytes, dict[str, bytes]]:
-    """The page without the bytes of its pictures, and those by their addresses."""
+    """Return the page without the bytes of its pictures, and those by their addresses."""
     if files is None and not _has_inline_pictures(page):
         return page, {}
     taking = _Taking(files, {name.decode(): source.decode(errors="replace") for name, source in _SHARED.findall(page)})
@@ -58,7 +58,7 @@ class _Taking:
         self._room = MAX_PICTURE_BYTES
 
     def tag(self, tag: re.Match[bytes]) -> bytes:
-        """`<img data-src="https://…" src="data:…">` keeps its address, and `<img src="a_files/640">` gets one."""
+        """Rewrite a tag: `<img data-src="https://…" src="data:…">` keeps its address, `<img src="a/640">` gets one."""
         name, inside = tag.groups()
         is_image = name is not None and name.lower() in (b"img", b"image")
         if not (is_image or (inside and (b"url(" in inside or b"--sf-img" in inside))):
@@ -85,7 +85,7 @@ class _Taking:
         return b"<%b%b %b%b" % (name, kept, added.encode(errors="surrogateescape"), b"/" * inside.endswith(b"/"))
 
     def _load(self, source: str) -> tuple[str, bytes] | None:
-        """The address that a picture has by its bytes, and those. None for a placeholder, or any other file."""
+        """Return a picture's bytes and an address made from their hash. None for a placeholder or no picture."""
         if source not in self._loaded:
             data = _decoded(source) if source.startswith("data:") else self._files(source) if self._files else None
             self._loaded[source] = None
@@ -98,7 +98,7 @@ class _Taking:
 
 
 def _has_inline_pictures(page: bytes) -> bool:
-    """WeChat's own styles and scripts have `data:` icons too, so only the markup between those is searched."""
+    """Tell whether the markup has `data:` pictures. WeChat's styles and scripts have such icons too."""
     if b"SingleFile" in page[:2_000]:
         return True
     start = find_tag(page, "id", "js_article") or 0
@@ -107,7 +107,7 @@ def _has_inline_pictures(page: bytes) -> bool:
 
 
 def _by_stated_address(page: bytes, pictures: dict[str, bytes]) -> dict[str, bytes]:
-    """In an image post's copy the script has the addresses and the `<img>` elements have the files, in one order."""
+    """Key an image post's files by the addresses in its script, which lists them in the same order."""
     if any(address.startswith(SAVED) for address in pictures):
         with suppress(ReaderError, UnfinishedScript, UnicodeDecodeError):  # reading the page will name these
             stated, shown = stated_pictures(Fields(page, slice(0, 0))), shown_pictures(page)

@@ -53,7 +53,7 @@ class ScriptObject:
         return values.get(key)
 
     def last(self, key: str) -> Any:
-        """The object under a key that occurs only once, however late, without reading what comes before it."""
+        """Return the object under a key that occurs only once, however late, without reading what comes before it."""
         at = self._page.rfind(opening := f"{key}: {{".encode(), self._start, self._end)
         return self.get(key) if at < 0 else ScriptObject(self._page, at + len(opening) - 1).whole()
 
@@ -64,7 +64,7 @@ class ScriptObject:
 
 
 def variable(page: bytes, name: str, outside: slice = slice(0, 0)) -> str:
-    """The first non-empty string given to a name. Library code reuses the names, but not for strings."""
+    """Return the first non-empty string given to a name. Library code reuses the names, but not for strings."""
     for prefix in ("var ", "window.", "d."):
         for at in occurrences(page, needle := (prefix + name).encode()):
             chain = _ASSIGNED.match(page, at + len(needle))
@@ -79,7 +79,7 @@ def first_string(script: bytes) -> bytes:
 
 
 def text_of(value: object) -> str:
-    """A script string with its escapes undone. Anything else is empty."""
+    """Return a script string with its escapes undone. Anything else is empty."""
     return unescape_script(value.decode()) if isinstance(value, bytes) else ""
 
 
@@ -91,7 +91,7 @@ def unescape_script(text: str) -> str:
 
 
 def unescape_entities(text: str) -> str:
-    """Only entities with their semicolon: `&timestamp` in an address is not `×tamp`."""
+    """Unescape only entities that have their semicolon: `&timestamp` in an address is not `×tamp`."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 

@@ -42,7 +42,7 @@ def require_within_limits(markup: bytes) -> None:
 
 
 def _is_harmless(markup: bytes) -> bool:
-    """Whether the markup stays within the limits however its tags nest. Nearly every real body does."""
+    """Tell whether the markup stays within the limits however its tags nest. Nearly every real body does."""
     tags = markup.count(b"<")
     elements = tags - markup.count(b"</")
     if elements > MAX_DEPTH or tags > 2 * MAX_DEPTH or len(usual := _USUAL_TAG.findall(markup)) < tags:

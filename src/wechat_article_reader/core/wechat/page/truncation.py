@@ -21,7 +21,7 @@ class CutOff(InvalidFile):
 
 
 def is_finished(page: bytes) -> bool:
-    """False for a page that opens `<html>` and never closes it."""
+    """Return False for a page that opens `<html>` and never closes it."""
     if not _OPENS.search(page, 0, _HEAD_BYTES):
         return True
     tails = (_CLOSES.finditer(page, max(len(page) - size, 0)) for size in (200, _TAIL_BYTES))
@@ -29,7 +29,7 @@ def is_finished(page: bytes) -> bool:
 
 
 def stops_between_elements(page: bytes) -> bool:
-    """Whether a page may lack only its `</body></html>`, which savers such as SingleFile leave out."""
+    """Tell whether a page may lack only its `</body></html>`, which savers such as SingleFile leave out."""
     last = page.rfind(b"<")
     if in_script(page, len(page)) or not _LAST_TAG.fullmatch(page, last):
         return False
