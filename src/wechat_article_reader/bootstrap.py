@@ -1,11 +1,9 @@
 """The one place that wires settings and adapters into a Reader."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
-from threading import Lock
-from typing import Any, TypeVar, cast
 
 from .adapters.files import DiskFiles
 from .adapters.formats import FORMATS
@@ -22,8 +20,7 @@ from .core.ingest.arrival import PageLimits
 from .core.reader import Reader
 from .core.summary.service import SummaryService
 from .settings import DeepSeek, Scraper, Settings, load_settings, settings_file
-
-T = TypeVar("T")
+from .startup import on_first_use
 
 
 @contextmanager
@@ -38,13 +35,13 @@ def open_reader(*, env_file: str | Path | None = None, settings: Settings | None
             exports=Exports(database),
             summaries=Summaries(database),
             usage=UsageLog(database),
-            fetcher=_on_first_use(partial(_fetcher, settings.scraper, closers)),
+            fetcher=on_first_use(partial(_fetcher, settings.scraper, closers)),
             files=DiskFiles(),
             saved_files=DiskSavedFiles(),
             vault=DiskVault(),
-            yaml=_on_first_use(_yaml),
-            pixels=_on_first_use(_pixels),
-            html=_on_first_use(_html),
+            yaml=on_first_use(_yaml),
+            pixels=on_first_use(_pixels),
+            html=on_first_use(_html),
             formats=FORMATS,
         )
         folder = settings.export.default_output_dir.absolute()
@@ -88,7 +85,7 @@ def proxy_in_use(url: str) -> str | None:
 
 def _summary_service(deepseek: DeepSeek) -> SummaryService:
     limits = deepseek.max_input_chars, deepseek.daily_call_limit
-    client = _on_first_use(partial(_model, deepseek))
+    client = on_first_use(partial(_model, deepseek))
     return SummaryService(deepseek.base_url, deepseek.model, bool(deepseek.api_key), *limits, client)
 
 
@@ -123,17 +120,3 @@ def _model(deepseek: DeepSeek) -> ports.Model:
     from .adapters.network.deepseek import DeepSeekModel
 
     return DeepSeekModel(deepseek.base_url, deepseek.api_key.get_secret_value(), deepseek.model, deepseek.total_timeout)
-
-
-def _on_first_use(build: Callable[[], T]) -> T:
-    """A stand-in that builds a heavy adapter when it is first called, so that a command imports only what it needs."""
-    built: list[T] = []
-    lock = Lock()
-
-    class Waiting:
-        def __getattr__(self, name: str) -> Any:
-            with lock:
-                built[:] = built or [build()]
-            return getattr(built[0], name)
-
-    return cast(T, Waiting())

@@ -97,7 +97,7 @@ def test_info_export_and_delete_work_on_an_id_prefix():
     run("delete", name, status=1)
     assert run_json("delete", name, "--dry-run")["revisions"] == 2
     run("delete", name, input="y\n")
-    assert run_json("list") | {"source_trust": None} == {"items": [], "total": 0, "source_trust": None}
+    assert run_json("list") | {"source_trust": None} == {"items": [], "total": 0, "undated": 0, "source_trust": None}
     assert "n/a" in run("report").stdout
 
 

@@ -1,14 +1,14 @@
 """The command line: parse arguments, call Reader, print the result. A command imports only what it uses."""
 
-import gc
 import sys
+
+from .. import startup
 
 INTERRUPTED = 130
 
 
 def main() -> None:
-    # A short command's time goes on imports, whose objects are no garbage. Long commands turn this on again.
-    gc.disable()
+    startup.pause_collector()
     try:
         from .app import run
 
@@ -16,4 +16,4 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:
-        gc.freeze()  # Python would otherwise look through all of them once more as it exits
+        startup.skip_last_collection()

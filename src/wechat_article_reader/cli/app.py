@@ -1,6 +1,5 @@
 """The program and its list of commands."""
 
-import gc
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -8,16 +7,15 @@ from typing import Annotated
 
 import typer
 
-from .. import __version__
+from .. import __version__, startup
 from ..core.domain.messages import LANGUAGE, tr
 from .commands import album, cache, export, fetch, find, history, machine, read, servers, sync
 from .language import chosen_language, in_our_words, translate_help
 from .options import with_groups
 from .output import PROGRAM, notice, prepare_streams, reporting_errors
 
-# These end within seconds, so they need not collect garbage. The others do, though less often than Python's default.
-_SHORT_COMMANDS = frozenset({"fetch", "read", "find", "info", "diff", "list", "delete", "check"})
-_ALLOCATIONS_PER_COLLECTION = 50_000
+# These end within seconds, so they need not collect garbage.
+_SHORT_COMMANDS = frozenset({"fetch", "history", "read", "find", "info", "diff", "list", "delete", "check"})
 
 
 def _version(asked: bool) -> None:
@@ -43,8 +41,7 @@ def _program(
     """
     context.obj = env_file
     if context.invoked_subcommand not in _SHORT_COMMANDS:
-        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-        gc.enable()
+        startup.resume_collector()
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {

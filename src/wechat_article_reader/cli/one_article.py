@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 
 from ..core.domain.errors import InvalidArgument
-from ..core.domain.messages import chain, tr
+from ..core.domain.messages import chain, tr, tr_n
 from ..core.domain.port_values import Progress
 from ..core.domain.results import BookExport, Done, Failed
 from ..core.export.options import ExportOptions
@@ -54,6 +54,9 @@ def line_notices(line: Done, options: ExportOptions) -> list[str]:
     notes = line.export.content_notes if line.export else []
     said = dict.fromkeys(note for note in (*line.article.content_notes, *notes) if note.code in SAID)
     found: list[str] = [chain(name, note.message, separator=": ") for note in said]
+    if saved := line.export and line.export.media_saved:
+        words = tr_n("{count} audio or video file is saved.", "{count} audio or video files are saved.", saved)
+        found.append(chain(name, words, separator=": "))
     if line.summary_error:
         found.append(chain(str(advised(line.summary_error)), tr("(The article itself is cached.)"), f"[{line.input}]"))
     count = line.article.image_count

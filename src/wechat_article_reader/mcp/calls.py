@@ -27,6 +27,7 @@ class _Cancelled(Exception):
 
 
 def hints(*, read_only: bool = False, network: bool = False, replaces: bool = False) -> dict[str, bool]:
+    """A tool that writes only our own cache is read-only: some clients ask the user before each call of any other."""
     return {"readOnlyHint": read_only, "destructiveHint": replaces, "idempotentHint": True, "openWorldHint": network}
 
 

@@ -1,11 +1,12 @@
 """The six tools that answer in plain text, once. Their docstrings are what a model reads to choose among them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastmcp import Context, FastMCP
 from fastmcp.tools import ToolResult
 from pydantic import BeforeValidator, Field
 
+from ..core.domain.errors import require_range
 from ..core.domain.port_values import Progress
 from ..core.domain.results import Done, Export, Failed, Look
 from ..core.export.options import ExportOptions, Images
@@ -22,6 +23,15 @@ MAX_LISTED = 200
 # Some clients send text that looks like a number, such as a year or an id of digits, as a number.
 Words = Annotated[str, Field(coerce_numbers_to_str=True)]
 Numbers = Annotated[list[int], BeforeValidator(lambda given: [given] if isinstance(given, int) else given), OR_AS_JSON]
+
+
+def _only_type(schema: dict[str, Any]) -> None:
+    """Leave `null` out of an optional argument's type, to keep the tool list short. It is still accepted."""
+    schema |= schema.pop("anyOf")[0]
+
+
+Short = Field(json_schema_extra=_only_type)
+MaybeWords = Annotated[Words | None, Short]
 Sources = Annotated[
     list[Words], BeforeValidator(lambda given: given if isinstance(given, list) else [given]), OR_AS_JSON
 ]
@@ -34,14 +44,13 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller)
     @server.tool(output_schema=None, annotations=hints(read_only=True, network=True))
     async def open_article(
         context: Context,
-        source: Annotated[Words, Field(description="An mp.weixin.qq.com link (an album's gives its list), or an id.")],
-        section: Annotated[Words | None, Field(description="A heading, or part of one: read only that.")] = None,
+        source: Annotated[Words, Field(description="An mp.weixin.qq.com link, or an id.")],
+        section: Annotated[Words | None, Field(description="Read only under this heading.")] = None,
         resume: Annotated[str | None, Field(description="From a `next:` line or a hit.")] = None,
-        refresh: Annotated[bool, Field(description="Fetch again although it is cached.")] = False,
-        revision: Words | None = None,
+        refresh: bool = False,
+        revision: MaybeWords = None,
     ) -> ToolResult:
-        """Read a WeChat article as Markdown. Call this first. The last line is `end`, or `next:` and the arguments
-        that give the rest."""
+        """Read a WeChat article as Markdown, or list an album. Ends with `end`, or `next:` and the next arguments."""
 
         def work(progress: Progress) -> str:
             page = reader.open(
@@ -60,10 +69,10 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller)
     @server.tool(output_schema=None, annotations=hints(read_only=True))
     async def find_in_article(
         context: Context,
-        source: Annotated[Words, Field(description="The id or link of a cached article.")],
-        text: Annotated[Words, Field(description="One name or phrase.")],
+        source: Words,
+        text: Words,
     ) -> ToolResult:
-        """Find where words stand in an article, or check a quote. Case, width, spaces and Markdown are ignored."""
+        """Find one phrase in a cached article, or check a quote."""
 
         def work(_: Progress) -> str:
             found = reader.find(source, text, limit=answers.MAX_HITS)
@@ -75,10 +84,10 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller)
     async def view_images(
         context: Context,
         source: Words,
-        numbers: Annotated[Numbers, Field(description="Each N of [图 N] to see.")],
-        part: Annotated[int, Field(description="The part of the first picture to start at.")] = 1,
+        numbers: Numbers,
+        part: int = 1,
     ) -> ToolResult:
-        """See the pictures that the text marks as [图 N]. Tall ones come in parts; `next:` gives the rest."""
+        """See the pictures marked [图 N], by each N. Tall ones come in parts; `next:` gives the rest."""
 
         def work(progress: Progress) -> ToolResult:
             gallery = reader.view_images(source, numbers, part=part, progress=progress)
@@ -107,9 +116,9 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller)
 
     @server.tool(output_schema=None, annotations=hints(read_only=True))
     async def compare_revisions(
-        context: Context, source: Words, earlier: Words | None = None, later: Words | None = None
+        context: Context, source: Words, earlier: MaybeWords = None, later: MaybeWords = None
     ) -> ToolResult:
-        """List a cached article's revisions, and what its author changed: by default, last."""
+        """List a cached article's revisions, and what its author changed."""
 
         def work(_: Progress) -> str:
             history = reader.history(source)
@@ -121,19 +130,19 @@ def add_lean_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller)
     @server.tool(output_schema=None, annotations=hints(network=True, replaces=True))
     async def save_articles(
         context: Context,
-        sources: Annotated[Sources, Field(description="Links, ids, albums.", min_length=1)],
+        sources: Sources,
         path: Annotated[str, Field(description="A folder for notes, or one .docx .epub .pdf .html .xlsx .csv file.")],
-        since: Words | None = None,
-        until: Words | None = None,
-        match: Words | None = None,
-        items: Words | None = None,
-        look: Look | None = None,
-        media: bool | None = None,
+        since: MaybeWords = None,
+        until: MaybeWords = None,
+        match: MaybeWords = None,
+        items: MaybeWords = None,
+        look: Annotated[Look | None, Short] = None,
+        media: Annotated[bool | None, Short] = None,
     ) -> ToolResult:
-        """Save many articles with their pictures. since and until are like 2025-03, match has words of the title,
-        items is like 1-10,15, and media adds audio and video."""
+        """Save links, ids and albums with their pictures. since, until: 2025-03. match: title words. items: 1-10,15."""
 
         def work(progress: Progress) -> str:
+            require_range("the number of sources", len(sources), 1)
             selection = Selection(sources, since=since, until=until, match=match, items=items, local_files=False)
             images: Images = "embedded" if reader.file_format(path, caller=caller) == "html" else "local"
             options, files = ExportOptions(images=images, look=look, media=media), list[Export]()

@@ -22,7 +22,7 @@ Revision = Annotated[str, Field(description="The reading_revision of the result 
 TocLevel = Annotated[int, Field(ge=1, le=6, description="List headings down to this level; 2 is the top.")]
 Limit = Annotated[int, Field(ge=1, le=MAX_LISTED, description="Fewer are listed if the result would be too large.")]
 ListCursor = Annotated[int | None, Field(description="From the list's `next`.")]
-IncludeImages = Annotated[bool, Field(description="Put image links into the Markdown. Otherwise only captions remain.")]
+IncludeImages = Annotated[bool, Field(description="Show the images, not only captions.")]
 
 
 def add_reading_tools(server: FastMCP, reader: Reader, budget: int) -> None:
@@ -133,7 +133,7 @@ def add_reading_tools(server: FastMCP, reader: Reader, budget: int) -> None:
 
 def add_output_tools(server: FastMCP, reader: Reader, budget: int, caller: Caller, *, lean: bool) -> None:
     """The two that the lean set has too. There they state no output schema, which would be half of the tool list."""
-    name = Field(description="From open_article." if lean else "From ingest_article.")
+    name = Field(description=None if lean else "From ingest_article.")
 
     @server.tool(output_schema=None if lean else _schema(Export), annotations=hints(network=True, replaces=True))
     async def export_article(
@@ -141,15 +141,12 @@ def add_output_tools(server: FastMCP, reader: Reader, budget: int, caller: Calle
         article_id: Annotated[Words, name],
         path: Annotated[
             str,
-            Field(description="An absolute .md path or an existing folder. A relative path is in the export folder."),
+            Field(description="A file or existing folder, absolute or in the export folder."),
         ],
         include_images: IncludeImages = False,
-        download_images: Annotated[
-            bool, Field(description="Save the images beside the file. With include_images it works offline.")
-        ] = False,
+        download_images: Annotated[bool, Field(description="Download them, so that the file works offline.")] = False,
     ) -> ToolResult:
-        """Call this when the user wants the article as a file. The path may also end in .html, .docx, .epub or .pdf;
-        the last three hold the cached pictures, or all with download_images. It replaces only its unedited files."""
+        """Write one cached article to .md, .html, .docx, .epub or .pdf. It replaces only its unedited files."""
         options: dict[str, Any] = {
             "include_images": include_images,
             "download_images": download_images,
@@ -164,8 +161,7 @@ def add_output_tools(server: FastMCP, reader: Reader, budget: int, caller: Calle
         article_id: Annotated[Words, name],
         max_length: Annotated[int, Field(ge=MIN_LENGTH, le=MAX_LENGTH, description="In characters.")] = DEFAULT_LENGTH,
     ) -> ToolResult:
-        """Call this only when the user wants DeepSeek's summary: it sends the cached text there, at a cost. Quotes are
-        checked to be in the article; a point with has_evidence false has no such support."""
+        """Only if the user wants DeepSeek's summary: sends the text there, at a cost. Its quotes are checked."""
 
         def work(progress: Progress) -> dict[str, Any]:
             summary = reader.summarize(article_id, max_length=max_length, progress=progress)

@@ -19,12 +19,14 @@ _HEAD_BYTES = 16_000
 _WHOLE_BYTES = 16 * 2**20
 _STATED_ID = re.compile(rb"(?m)(?:^|name=.)article_id\W+(?:content\W+)?([0-9a-f-]{36})")
 _LOCAL_LINK = re.compile(rb"\]\(([^\s():]+/\d{3}-[0-9a-f]{8}\.\w+)\)")
+_ASSET_FOLDER = re.compile(rb"\]\(([^\s():]+)/(?:\d{3}|audio|video)-[0-9a-f]{8}\.\w+\)")
 _BOOK = "book:"
 _TEXT_SUFFIXES = (".md", ".html")
 # What shows in a Markdown or HTML export whose options were not recorded, as in `![](标题.assets/001-3fa85f64.png)`.
 _SIGNS = {
-    "include_images": re.compile(rb"(?<!\\)!\[.*?[^\\]?\]\(|<img src="),
+    "include_images": re.compile(rb"(?<!\\)!\[.*?[^\\]?\]\((?![^\s()]*/(?:audio|video)-[0-9a-f]{8}\.)|<img src="),
     "download_images": re.compile(rb"\.assets/\d{3}-[0-9a-f]{8}\."),
+    "media": re.compile(rb"/(?:audio|video)-[0-9a-f]{8}\.\w+[)\"]"),
     "summary": re.compile(SUMMARY_LABEL.encode()),
 }
 
@@ -68,6 +70,11 @@ class Ownership:
             return frozenset()
         text = self._files.head(path, _WHOLE_BYTES)
         return frozenset(name for name, sign in _SIGNS.items() if sign.search(text))
+
+    def asset_folders(self, path: Path) -> set[str]:
+        """Return the folders in which the Markdown at this path finds its pictures, audio and video."""
+        text = self._files.head(path, _WHOLE_BYTES) if path.suffix.lower() == ".md" else b""
+        return {unquote(folder.decode(errors="replace")) for folder in _ASSET_FOLDER.findall(text)}
 
     def pictures(self, path: Path, revision: str | None = None) -> set[str]:
         """The local pictures that the Markdown at this path links to. With a `revision`, only if it is of that one."""

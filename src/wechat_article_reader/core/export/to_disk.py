@@ -1,7 +1,6 @@
 """Write an export to disk without ever replacing what the user wrote."""
 
 import hashlib
-import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -94,8 +93,8 @@ class Exporter:
                 out.seek(0)
                 out.write(text)
             size, copies = self._commit(target, out, bundle.assets, written, request, to)
-        notes = [note for note in bundle.edition.notes if note.scope == "export"] + attachments.notes + copies
-        return Export(**opened.identity(*notes), path=str(target), bytes=size, **attachments.counts)
+        about = opened.identity() | {"content_notes": bundle.edition.notes + attachments.notes + copies}
+        return Export(**about, path=str(target), bytes=size, **attachments.counts)
 
     def export_book(
         self, plan: BookPlan, to: Target, request: ExportRequest, summary_of: SummaryOf, progress: Progress
@@ -146,7 +145,7 @@ class Exporter:
 
     def _assets_of(self, target: Path) -> str:
         """The folder that the file's pictures are in now, which `sync` may have chosen, or else one beside it."""
-        folders = {posixpath.dirname(link) for link in self._ownership.pictures(target)}
+        folders = self._ownership.asset_folders(target)
         is_there = len(folders) == 1 and self._files.is_folder(target.parent / min(folders))
         return min(folders) if is_there else target.stem + ASSETS
 
