@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.support.pages import DELETED, long_link
-from wechat_article_reader.core.sync.state import HOME
+from wechat_article_reader.core.export.replaced import HOME
 
 ARTICLES = (1, 2, 3)
 COLOURS = ("red", "blue", "green")

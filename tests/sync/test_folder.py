@@ -13,7 +13,7 @@ from tests.support.pages import CHALLENGE, image_url, long_link, picture
 from tests.support.running import refused
 from tests.support.stand_in import reply, reset
 from wechat_article_reader import open_reader
-from wechat_article_reader.core.sync.state import HOME, MEMORY_FILE
+from wechat_article_reader.core.export.replaced import HOME, STATE_FILE
 from wechat_article_reader.settings import load_settings
 
 
@@ -243,7 +243,7 @@ def test_an_earlier_versions_export_is_known_by_its_digest(author, vault, sync, 
 @pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', "<<<<<<< HEAD"])
 def test_a_damaged_memory_is_named_and_left(author, vault, sync, text):
     sync(author.publish(1))
-    (vault.root / MEMORY_FILE).write_text(text, encoding="utf-8")
+    (vault.root / STATE_FILE).write_text(text, encoding="utf-8")
     with refused("invalid_file", "sync.json is damaged"):
         sync()
 
@@ -284,4 +284,4 @@ def test_two_runs_at_once_give_one_note_and_forget_nothing(author, vault, sync, 
             sync(ALBUM)
 
     assert sync(*sources[:2], report=meanwhile) == ["added", "unchanged"]
-    assert len(vault.notes()) == 3 and ALBUM in vault.text(vault.root / MEMORY_FILE)
+    assert len(vault.notes()) == 3 and ALBUM in vault.text(vault.root / STATE_FILE)

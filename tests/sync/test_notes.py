@@ -25,8 +25,9 @@ def properties(vault):
     return YAML(typ="safe").load(vault.text(vault.note()).split("---")[1])
 
 
-def test_a_note_is_the_markdown_of_an_export(note, reader, tmp_path):
+def test_a_note_is_the_markdown_of_an_export_with_a_time(note, vault, reader, tmp_path):
     exported = reader.export(reader.cached_id(long_link()), "out", include_images=True, download_images=True)
+    vault.change(note, r'seen_at: "20[-\d]+T[:.\d]+\+08:00"\n', "")
     assert note.read_bytes() == (tmp_path / "out" / note.name).read_bytes() and exported.images_saved == 1
 
 

@@ -105,9 +105,10 @@ def _chunks(data: BinaryIO | Iterator[bytes]) -> Iterator[bytes]:
 
 @contextmanager
 def _translated(path: Path, *also: type[Exception]) -> Iterator[None]:
+    failures: tuple[type[Exception], ...] = (OSError, UnicodeError, *also)
     try:
         yield
-    except (OSError, UnicodeError, *also) as error:
+    except failures as error:
         cause = getattr(error, "strerror", None) or error
         message = tr("{path} cannot be written: {cause}. Mend that, or choose another place.", path=path, cause=cause)
         raise ExportFailed(message) from error

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .export.to_stream import Archiver
     from .images.cache import ImageCache
     from .media.saver import MediaSaver, Refetch
-    from .ports import ArticleStore, ExportStore, Fetcher, Files, Vault, Yaml
+    from .ports import ArticleStore, ExportStore, Fetcher, Files, ImageStore, Vault, Yaml
     from .read.library import Library
     from .sync.syncer import Syncer
 
@@ -28,6 +28,7 @@ class ExportParts:
     folder: Path
     articles: ArticleStore
     exports: ExportStore
+    pictures: ImageStore
     library: Library
     images: ImageCache
     last_summary: SummaryOf
@@ -65,8 +66,10 @@ class ExportParts:
         from .sync.drafts import Drafts
         from .sync.syncer import Syncer
 
-        drafts = Drafts(self.images, self.formats["markdown"])
-        return Syncer(self.vault, self.yaml, self.files, self.articles, self.exports, self.library, drafts)
+        drafts = Drafts(self.images, self.media, self.formats["markdown"])
+        return Syncer(
+            self.vault, self.yaml, self.files, self.articles, self.exports, self.pictures, self.library, drafts
+        )
 
     def _synced_note(self, folder: Path, article_id: str) -> Path | None:
         from .export.replaced import STATE_FILE

@@ -1,42 +1,66 @@
-"""The commands for a folder of notes and for a series: `sync` and `album`."""
+"""The command for a folder of notes: `sync`."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
 from ...core.domain.messages import chain, tr
 from ...core.domain.results import Failed, Synced
 from .. import options
+from ..advice import advised
 from ..output import notice, progress_bar, say, say_json
 
 _OUTCOMES = {
     "added": tr("added"),
     "updated": tr("updated"),
+    "merged": tr("merged"),
     "unchanged": tr("unchanged"),
     "edited": tr("edited"),
     "conflict": tr("conflict"),
+    "ahead": tr("ahead"),
     "removed": tr("removed"),
     "failed": tr("failed"),
 }
-_NEWS = ("added", "updated", "conflict")
+_NEWS = ("added", "updated", "merged", "conflict", "ahead")
+_ADVICE = {
+    "conflict": tr("A note in conflict is left as it is; --force replaces it, and keeps a copy of yours."),
+    "ahead": tr("--refresh catches up with the notes that are ahead."),
+}
 
 
 def sync(
     context: typer.Context,
     folder: Annotated[str, typer.Argument(help="The folder of notes, such as an Obsidian vault.")],
     sources: Annotated[list[str] | None, typer.Argument(help="Links, ids, saved pages or albums to add.")] = None,
+    *,
     from_file: options.FromFile = None,
     everything: options.Everything = False,
     words: options.Filter = "",
     albums: options.Albums = False,
+    filter_flags: dict[str, Any],
+    unfollow: Annotated[
+        list[str] | None, typer.Option("--unfollow", metavar="ALBUM", help="Stop following it. Its notes stay.")
+    ] = None,
     refresh: options.Refresh = False,
+    keep_original: options.KeepOriginal = False,
+    merge: Annotated[
+        bool | None, typer.Option("--merge/--no-merge", help="Work the author's changes into notes that you edited.")
+    ] = None,
+    index: Annotated[
+        bool | None,
+        typer.Option("--index/--no-index", help="Keep notes that list each album, report changes and carry the state."),
+    ] = None,
+    look: Annotated[
+        Literal["plain", "styled"] | None, typer.Option("--look", help="styled keeps the author's colours.")
+    ] = None,
+    media: options.Media = None,
     name: Annotated[
         str | None,
         typer.Option(
             "--name",
             metavar="TEMPLATE",
-            help="The path of new notes, from {title} {date} {year} {account} {author} {album} {id}.",
+            help="The path of new notes, from {title} {date} {year} {account} {author} {album} {id} {position}.",
         ),
     ] = None,
     attachments: Annotated[
@@ -51,34 +75,40 @@ def sync(
 ) -> None:
     """Add notes to a folder, and keep those in it up to date. What you wrote there is never overwritten.
 
-    The folder remembers its albums, --name, --attachments and --tag.
+    The folder remembers its albums with their filters, and --merge, --index, --look, --media, --name,
+    --attachments and --tag.
 
     \b
     Examples:
       wechat-article-reader sync vault --all --name "{account}/{date} {title}" --tag wechat
-      wechat-article-reader sync vault "https://mp.weixin.qq.com/mp/appmsgalbum?..."
+      wechat-article-reader sync vault "https://mp.weixin.qq.com/mp/appmsgalbum?..." --merge --index
       wechat-article-reader sync vault --refresh
     """
     from ...core.ingest.batch import Batch
+    from ...core.sync.reconcile import NOT_CACHED
     from ..lists import with_list
 
     counts, last_words = Counter[str](), dict[str, None]()
 
     def show(line: Synced | Failed) -> None:
-        counts[line.outcome if isinstance(line, Synced) else "failed"] += 1
+        if isinstance(line, Failed):
+            counts["failed"] += 1
+            failed = Failed(input=line.input, error=advised(line.error))
+            say_json(failed.as_json()) if as_json else notice(chain(str(failed.error), f"[{line.input}]"))
+            return
+        counts.update({line.outcome: 1, "media_saved": line.media_saved or 0, "media_failed": line.media_failed or 0})
         if as_json:
             say_json(line.as_json())
-        if isinstance(line, Failed):
-            if not as_json:
-                notice(chain(str(line.error), f"[{line.input}]"))
-            return
-        if not as_json and (line.outcome in _NEWS or (line.gone and refresh)):
+        elif line.outcome in _NEWS or (line.gone and refresh):
             gone = tr("(no longer on WeChat: {code})", code=line.gone.code) if line.gone else ""
             say(chain(_OUTCOMES[line.outcome], line.path, gone, separator="  "))
-        if line.outcome not in _NEWS:
-            last_words[line.remark] = None
-        elif line.remark:
+        if line.warning:
+            last_words[chain(line.warning, tr("--index keeps one."))] = None
+        if line.remark == NOT_CACHED:
+            last_words[chain(line.remark, tr("--refresh fetches them."))] = None
+        elif line.remark and line.outcome != "ahead":
             notice(chain(line.path, line.remark, separator=": "))
+        last_words[_ADVICE.get(line.outcome, "")] = None
 
     named = with_list(sources, from_file)
     with options.opened_reader(context) as reader, progress_bar(1) as progress:
@@ -96,6 +126,13 @@ def sync(
                 tags=tags,
                 force=force,
                 dry_run=dry_run,
+                unfollow=unfollow or (),
+                keep_original=keep_original,
+                merge=merge,
+                index=index,
+                look=look,
+                media=media,
+                **filter_flags,
                 batch=batch,
                 report=show,
                 progress=progress,
@@ -114,4 +151,8 @@ def _counted(counts: Counter[str]) -> str:
     parts = [
         tr("{count} {outcome}", count=counts[name], outcome=word) for name, word in _OUTCOMES.items() if counts[name]
     ]
-    return tr("{counts}.", counts=chain(*parts, separator=", ")) if parts else tr("There are no notes.")
+    saved, failed = counts["media_saved"], counts["media_failed"]
+    media = (
+        tr("Audio and video: {saved} saved, {failed} failed.", saved=saved, failed=failed) if saved or failed else ""
+    )
+    return chain(tr("{counts}.", counts=chain(*parts, separator=", ")), media) if parts else tr("There are no notes.")

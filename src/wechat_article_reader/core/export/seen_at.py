@@ -9,7 +9,6 @@ from ..domain.records import Record
 
 SEEN_AT = "seen_at"
 _LINE = re.compile(rf"""^["']?{SEEN_AT}["']? *: *["']?([^"'#\r\n]*)""", re.MULTILINE)
-_FENCE = "\n---\n"
 
 
 def format_time(seconds: float) -> str:
@@ -26,10 +25,14 @@ def stated_time(matter: str) -> float | None:
     return None
 
 
+def with_time(export: str, seconds: float) -> str:
+    """Add the key to an export's front matter, before `notes`, which is always its last."""
+    return export.replace("\nnotes: ", f'\n{SEEN_AT}: "{format_time(seconds)}"\nnotes: ', 1)
+
+
 def carry_seen_at(old: bytes, new: bytes, record: Record) -> bytes:
     """Return the Markdown export `new`, with the key added if the note that it replaces has it."""
-    matter = old.decode(errors="replace").replace("\r\n", "\n").partition(_FENCE)[0]
+    matter = old.decode(errors="replace").replace("\r\n", "\n").partition("\n---\n")[0]
     if (stated := stated_time(matter)) is None:
         return new
-    line = f'\n{SEEN_AT}: "{format_time(stated if record.revision in matter else record.fetched_at)}"'
-    return new.replace(_FENCE.encode(), (line + _FENCE).encode(), 1)
+    return with_time(new.decode(), stated if record.revision in matter else record.seen_at).encode()

@@ -1,6 +1,6 @@
 """What exports and synced folders need of the file system."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -33,17 +33,22 @@ class Yaml(Protocol):
 
 
 class Vault(Protocol):
-    def listing(self, folder: Path) -> tuple[list[str], dict[str, ReaderError]]:
-        """Every file below the folder, relative and with `/`, and why any folder could not be listed.
+    def listing(self, folder: Path) -> tuple[dict[str, int], dict[str, ReaderError]]:
+        """Return the size of every file below the folder, by its path with `/`, and why any folder was not listed.
 
-        Hidden folders and symbolic links are left out.
+        Hidden folders are left out, and so are symbolic links, except those to a note that is not listed itself.
+        A cloud drive's placeholder is listed as the file that it stands for.
         """
 
     def read(self, path: Path) -> bytes | None:
-        """None where no file has this name."""
+        """Return None where no file has this name. A placeholder or a broken link raises, as any unreadable file."""
 
     def replace(self, path: Path, old: bytes | None, new: bytes) -> bool:
         """Write all of it or nothing, and only if the file still holds `old`, or for None, if the name is free."""
 
+    def copy(self, source: Path, target: Path) -> None: ...
     def remove(self, path: Path) -> None:
         """Remove a file, and its folder if that is empty then."""
+
+    def locked(self, folder: Path, waiting: Callable[[], None]) -> AbstractContextManager[None]:
+        """Hold off other processes and threads. Calls `waiting` while one has the lock, and soon gives up."""

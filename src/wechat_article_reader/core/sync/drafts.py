@@ -9,9 +9,13 @@ from dataclasses import dataclass, replace
 from ..domain.errors import FetchError, ReaderError
 from ..domain.file_format import FileFormat
 from ..domain.port_values import Progress, YamlValue, no_progress
+from ..domain.results import Look
 from ..export.assets import Asset, build
-from ..export.options import ExportRequest
+from ..export.options import ExportOptions, ExportRequest, Images
 from ..images.cache import ImageCache
+from ..media.destinations import Destination
+from ..media.saved import SavedMedia
+from ..media.saver import MediaSaver
 from ..projection.export_text import facts_of, markdown_text
 from ..read.library import Opened
 from .note_text import NoteText
@@ -21,40 +25,55 @@ from .note_text import NoteText
 class Draft:
     text: NoteText
     values: dict[str, YamlValue]
+    look: Look
     pictures: dict[str, Asset]
     """By file name."""
     failures: list[ReaderError]
+    """Of pictures."""
+    media: SavedMedia
 
 
+@dataclass(frozen=True, slots=True)
 class Drafts:
-    def __init__(self, images: ImageCache, markdown: FileFormat) -> None:
-        self._images, self._plain = images, ExportRequest(markdown)
+    images: ImageCache
+    saver: MediaSaver
+    markdown: FileFormat
 
-    def local(self, opened: Opened, folder: str, *, download: bool, progress: Progress = no_progress) -> Draft:
-        """`folder` is the path from the note to its pictures. Without `download`, those not cached count as failed."""
-        request = replace(self._plain.with_options(images="local"), cached_only=not download)
-        return self._draft(opened, folder, request, progress)
-
-    def remote(self, opened: Opened, *, images: bool) -> Draft:
-        """A plain export, with or without `--images`."""
-        return self._draft(opened, ".", self._plain.with_options(images="linked" if images else None), no_progress)
-
-    def salvage(self, opened: Opened, files: Mapping[str, Callable[[], bytes | None]]) -> bool:
-        """Cache those pictures of a note that the cache lacks. `002-9f86d081.png` is the article's second."""
-        images, kept = list({image.url: image for image in opened.content.images}.values()), False
-        places = {int(name[:3]): name for name in files}
-        if sorted(places) != list(range(1, len(images) + 1)):  # it was written by a converter that counted otherwise
-            return False
-        cached = self._images.info([image.url for image in images])
-        for place, image in enumerate(images, 1):
-            data = None if image.url in cached else files[places[place]]()
-            if data and hashlib.sha256(data).hexdigest()[:8] in places[place]:
-                with suppress(FetchError):
-                    kept = bool(self._images.keep(opened.record.article_id, image.url, image.width, data))
-        return kept
-
-    def _draft(self, opened: Opened, folder: str, request: ExportRequest, progress: Progress) -> Draft:
-        bundle = build(self._images, opened, folder, request, progress)
+    def draft(
+        self,
+        opened: Opened,
+        folder: str,
+        look: Look,
+        media: SavedMedia,
+        *,
+        images: Images = "local",
+        progress: Progress | None = None,
+    ) -> Draft:
+        """`folder` is the path from the note to its assets. Pictures are downloaded only if there is a `progress`."""
+        request = ExportRequest(self.markdown, ExportOptions(images=images, look=look), cached_only=not progress)
+        bundle = build(self.images, opened, folder, replace(request, media=media), progress or no_progress)
         pictures = {posixpath.basename(each.name): each for each in bundle.assets if not each.name.endswith(".json")}
         text = NoteText.of(markdown_text(bundle.edition).encode())
-        return Draft(text, dict(facts_of(bundle.edition)), pictures, bundle.failures)
+        return Draft(text, dict(facts_of(bundle.edition)), look, pictures, bundle.failures, media)
+
+    def media(self, opened: Opened, home: Destination, progress: Progress | None = None) -> SavedMedia:
+        """Find the article's audio and video in the folder and, if there is a `progress`, download the rest."""
+        return self.saver.save(opened, home, progress or no_progress, download=bool(progress))
+
+    def digests(self, *revisions: Opened) -> dict[str, str]:
+        """Return the start of each cached picture's hash, by its web address."""
+        cached = self.images.info([image.url for opened in revisions for image in opened.content.images])
+        return {url: info.digest[:8] for url, info in cached.items()}
+
+    def salvage(self, opened: Opened, files: Mapping[str, Callable[[], bytes | None]]) -> bool:
+        """Cache the pictures that only a note's `files` still hold, given in its order. True if there was any."""
+        images, kept = list({image.url: image for image in opened.content.images}.values()), False
+        if len(files) != len(images):  # some had failed, or another converter counted otherwise
+            return False
+        cached = self.images.info([image.url for image in images])
+        for image, (name, read) in zip(images, files.items(), strict=True):
+            data = None if image.url in cached else read()
+            if data and hashlib.sha256(data).hexdigest()[:8] in name:
+                with suppress(FetchError):
+                    kept = bool(self.images.keep(opened.record.article_id, image.url, image.width, data))
+        return kept

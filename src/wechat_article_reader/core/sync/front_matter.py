@@ -7,6 +7,7 @@ from contextlib import suppress
 from ..domain.errors import InvalidFile
 from ..domain.messages import tr
 from ..domain.port_values import Property, YamlValue
+from ..export.seen_at import SEEN_AT, format_time, stated_time
 from ..ports import Yaml
 from ..projection.export_text import yaml_value
 from .note_text import short_hash
@@ -16,7 +17,7 @@ _SHAPES = {"article_id": r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", "revisi
 
 
 def stated(yaml: Yaml, matter: str, key: str) -> str | None:
-    """The `article_id` or `revision`. The usual spelling needs no parser, so it is found in broken YAML too."""
+    """Return the `article_id` or `revision`. The usual spelling needs no parser, so broken YAML has it too."""
     shape = _SHAPES[key]
     if found := re.search(rf"""^["']?{key}["']? *:\s*["']?({shape})\b""", matter, re.MULTILINE | re.IGNORECASE):
         return found[1].lower()
@@ -31,7 +32,7 @@ def values_of(yaml: Yaml, matter: str) -> dict[str, YamlValue]:
 
 
 def marks(values: Mapping[str, YamlValue]) -> set[str]:
-    """What to remember of having written these: for their revision, each key and each key with its value."""
+    """Return the hashes that record these values as written: of each key, and of each key with its value."""
     revision = values["revision"]
     return {
         mark for key, value in values.items() for mark in (short_hash(revision, key), short_hash(revision, key, value))
@@ -42,27 +43,46 @@ def tag_marks(tags: Sequence[str]) -> set[str]:
     return {short_hash("tags", tag) for tag in tags}
 
 
-def merged(
-    yaml: Yaml, matter: str, revision: str, ours: Mapping[str, YamlValue], tags: Sequence[str], written: set[str]
-) -> str:
-    """The front matter with our values brought up to date. What the user added, changed or took out stays so."""
+def with_facts(yaml: Yaml, matter: str, revision: str, ours: Mapping[str, YamlValue], written: set[str]) -> str:
+    """Bring our values up to date from `revision`. What the user added, changed or took out stays so."""
     present = values_of(yaml, matter)
     changes: dict[str, YamlValue] = {}
     for key in {**present, **ours}:
         as_written = short_hash(revision, key, present.get(key)) in written
         is_ours = as_written if key in present else short_hash(revision, key) not in written
-        if key != "tags" and (is_ours or key in _SHAPES) and present.get(key) != ours.get(key):
+        if key not in ("tags", SEEN_AT) and (is_ours or key in _SHAPES) and present.get(key) != ours.get(key):
             changes[key] = ours.get(key)
-    had = present.get("tags", "")
+    return with_values(yaml, matter, changes)
+
+
+def with_tags(yaml: Yaml, matter: str, tags: Sequence[str], written: set[str]) -> str:
+    """Add each tag that has never been written to this note."""
+    if not (wanted := [tag for tag in tags if not tag_marks([tag]) <= written]):
+        return matter
+    had = values_of(yaml, matter).get("tags", "")
     listed = re.findall(r"[^,\s]+", had) if isinstance(had, str) else had  # `tags: one, two` is an older form
-    if listed is not None and (new := [tag for tag in tags if tag not in listed and not tag_marks([tag]) <= written]):
-        changes["tags"] = listed + new
+    new = [tag for tag in wanted if listed is not None and tag not in listed]
+    return with_values(yaml, matter, {"tags": [*(listed or ()), *new]}) if new else matter
+
+
+def with_values(yaml: Yaml, matter: str, changes: Mapping[str, YamlValue]) -> str:
+    """Set these keys, or remove those whose value is None."""
+    if not changes:
+        return matter
+    present = values_of(yaml, matter)
     for key, value in changes.items():
         matter = _with(matter, key, value, yaml.properties(matter).get(key))
-    wanted = {key: value for key, value in (present | changes).items() if value is not None or key not in changes}
-    if changes and values_of(yaml, matter) != wanted:  # an alias such as `subject: *title` would follow our value
+    wanted = {key: value for key, value in {**present, **changes}.items() if value is not None or key not in changes}
+    if values_of(yaml, matter) != wanted:  # an alias such as `subject: *title` would follow our value
         raise InvalidFile(tr("Changing one of its keys would change another. Write it without anchors."))
     return matter
+
+
+def own_keys_retyped(yaml: Yaml, matter: str) -> bool:
+    """Whether the user has typed in a value that is always ours, so that to write it anew would lose that."""
+    present, time = values_of(yaml, matter), stated_time(matter)
+    ours = {key: stated(yaml, matter, key) for key in _SHAPES} | {SEEN_AT: time and format_time(time)}
+    return any(present[key] not in (value, "") for key, value in ours.items() if key in present)
 
 
 def _with(matter: str, key: str, value: YamlValue, old: Property | None) -> str:

@@ -6,13 +6,13 @@ from pathlib import PureWindowsPath
 from ..domain.errors import InvalidArgument
 from ..domain.messages import tr
 from ..domain.metadata import Metadata
+from ..domain.results import Album, FolderOptions
 from ..domain.text import CONTROL, quoted
 from ..export.names import MAX_STEM_BYTES, MAX_STEM_CHARS, safe_stem
 from ..ports import Files
 from ..projection.export_text import UNTITLED
 
-DEFAULT_NAME = "{date} {title}"
-FIELDS = ("title", "date", "year", "account", "author", "album", "id")
+FIELDS = ("title", "date", "year", "account", "author", "album", "id", "position")
 MAX_TEMPLATE_CHARS = 200
 
 _FIELD = re.compile(r"\{([^{}]*)\}")
@@ -29,11 +29,11 @@ def checked_template(template: str) -> str:
             "The name has the unknown field {field}. The fields are {known}.", field=quoted(wrong[0]), known=known
         )
         raise InvalidArgument(message)
-    return checked_path(template.removesuffix(".md")).removeprefix(".") or DEFAULT_NAME
+    return checked_path(template.removesuffix(".md")).removeprefix(".") or FolderOptions.name
 
 
 def checked_path(path: str) -> str:
-    """A path below the folder, with `/`. The folder itself is `.`, and an empty path stays empty."""
+    """Return a path below the folder, with `/`. The folder itself is `.`, and an empty path stays empty."""
     parsed = PureWindowsPath(path.strip())
     if parsed.anchor or parsed.parts[:1] == ("~",) or any(part.strip().startswith(".") for part in parsed.parts):
         raise InvalidArgument(
@@ -47,15 +47,22 @@ def checked_path(path: str) -> str:
     return parsed.as_posix() if path.strip() else ""
 
 
-def note_name(files: Files, template: str, article_id: str, metadata: Metadata, root: str) -> str:
-    """The path below `root`, without a suffix. Long fields are cut until it fits on every system."""
+def note_name(
+    files: Files, template: str, article_id: str, metadata: Metadata, place: tuple[Album, int] | None, root: str
+) -> str:
+    """Return the path below `root`, without a suffix. Long fields are cut until it fits on every system.
+
+    `place` is the followed album that lists the article, and its position there.
+    """
+    album, position = place or (metadata.album, None)
     fields = {
         "title": metadata.title or UNTITLED,
         "date": metadata.date,
         "year": (metadata.date or "")[:4],
         "account": metadata.account,
         "author": metadata.author,
-        "album": metadata.album and metadata.album.title,
+        "album": album and album.title,
+        "position": position and f"{position:03}",
     }
     for limit in range(MAX_STEM_CHARS, _MIN_FIELD_CHARS - 1, -1):
         values = {name: str(value or "")[:limit] for name, value in fields.items()} | {"id": article_id}

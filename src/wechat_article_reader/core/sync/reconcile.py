@@ -1,210 +1,268 @@
-"""Decide what becomes of one note. An edited body is never overwritten, and neither is one that is in doubt."""
+"""Bring one note up to date: read it, ask for the decision, and carry that out."""
 
 import posixpath
+import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..domain.errors import ExportFailed, InvalidFile, RevisionNotFound
 from ..domain.messages import chain, tr, tr_n
-from ..domain.port_values import Progress, YamlValue
+from ..domain.port_values import Progress
 from ..domain.records import Record
-from ..domain.results import Outcome
-from ..ports import ExportStore, Yaml
+from ..domain.results import Album, Outcome, Synced
+from ..export.seen_at import SEEN_AT, format_time, with_time
+from ..media.saved import media_notes
+from ..ports import Yaml
 from ..projection.blocks import reading_revision
 from ..read.library import Library
-from .adoption import proven_ours
-from .attachments import Linked, folders_of, linked_pictures
+from .attachments import folders_of, linked_files
+from .baseline import Baseline, Baselines
+from .decision import Current, decide, is_later
 from .drafts import Draft, Drafts
-from .folder import Folder
-from .front_matter import marks, merged, stated, tag_marks, values_of
-from .note_text import NoteText, fingerprint, fingerprints, picture_targets, short_hash
-from .state import Known, Memory
+from .embeds import embeds_in
+from .folder import Folder, changed_meanwhile
+from .front_matter import marks, own_keys_retyped, tag_marks, with_facts, with_tags, with_values
+from .merge import merged_body
+from .note import Note
+from .note_text import NOT_UTF8, NoteText, fingerprint, fingerprints, has_failed_picture, normalised, short_hash
+from .state import FolderState, NoteState
 from .writer import NoteWriter
 
-Verdict = tuple[Outcome, str]
-"""With what the user should be told beside it, if anything."""
-
 _ATTEMPTS = 3
-_NOT_CACHED = tr("Notes whose articles are not in the cache were left as they are. --refresh fetches those articles.")
+_TICK = 0.002  # of a stated time
+NOT_CACHED = tr("Notes whose articles are not in the cache were left as they are.")
+_AHEAD = tr("It has a later text than this computer has seen. A refresh catches up.")
+
+
+class _SavedMeanwhile(Exception):
+    """An editor saved the note between our reading and our writing."""
 
 
 @dataclass(frozen=True, slots=True)
-class _Note:
-    path: str
-    data: bytes
-    text: NoteText
-    fingerprint: str
-    revision: str
-    linked: list[Linked]
-    known: Known
-
-
-@dataclass(frozen=True, slots=True)
-class Keeper:
+class Reconciler:
     folder: Folder
-    memory: Memory
+    state: FolderState
     library: Library
     drafts: Drafts
+    baselines: Baselines
     writer: NoteWriter
     yaml: Yaml
-    exports: ExportStore
+    progress: Progress
+    started: float = field(default_factory=time.time)
 
-    def add(self, record: Record, progress: Progress) -> tuple[Known, Verdict]:
-        opened = self.library.open(record.article_id, record.revision)
-        known = Known(self.writer.free_path(opened), opened.metadata.title)
-        draft, home = self.writer.draft(opened, known.path, [], progress)
-        matter = draft.text.matter
-        if self.memory.tags:
-            matter = merged(self.yaml, matter, record.revision, draft.values, self.memory.tags, set())
-        if not self.writer.write(known.path, None, replace(draft.text, matter=matter), draft, home, known):
-            if stated(self.yaml, self.folder.text(known.path).matter, "article_id") != record.article_id:
-                raise _changed_meanwhile()
-            return known, self.keep(known.path, known, record, False, progress)  # another run was quicker
-        return known, ("added", self._settle(known, draft.text.body, record, draft))
+    def add(self, record: Record, place: tuple[Album, int] | None) -> Synced:
+        """Write the article's first note. `place` is its followed album and its position there."""
+        opened, options = self.library.open(record.article_id, record.revision), self.state.options
+        state = NoteState(self.writer.free_path(opened, place), opened.metadata.title)
+        draft = self.writer.draft(opened, state.path, [], options.look or "plain", self.progress)
+        timed = with_time(draft.text.matter, record.article_seen_at)
+        text = replace(draft.text, matter=with_tags(self.yaml, timed, options.tags, set()))
+        if self.writer.write(state.path, None, text, draft, state):
+            state.written |= marks(draft.values)
+            line = self._written("added", state.path, text, draft, state, record)
+        elif record.article_id in NoteText.of(self.folder.read(state.path) or b"").matter:
+            line = self.keep(record.article_id, state.path, state, record, force=False)
+        else:
+            raise changed_meanwhile()
+        self.state.articles[record.article_id] = state
+        return line
 
-    def keep(self, path: str, known: Known, record: Record | None, force: bool, progress: Progress) -> Verdict:
-        """`record` is None where the cache lacks the article."""
-        for _ in range(_ATTEMPTS):  # an editor may save the note between our reading and our writing
+    def keep(self, article_id: str, path: str, state: NoteState, record: Record | None, *, force: bool) -> Synced:
+        """Sync a note that exists. `record` is None where the cache lacks its article."""
+        for _ in range(_ATTEMPTS):
             if (data := self.folder.read(path)) is None:
                 break
-            text = NoteText.of(data)
-            revision = (
-                stated(self.yaml, text.matter, "revision") or known.revision or (record.revision if record else "")
-            )
-            linked = linked_pictures(self.folder, path, text.body, known.links)
-            self.memory.picture_folders.update(folders_of(linked))
-            note = _Note(path, data, text, fingerprint(text.body, revision), revision, linked, known)
+            note = Note.of(self.folder, self.yaml, path, data, state)
+            self.state.picture_folders.update(folders_of(note.linked))
             if record is None:
-                self.writer.leave(linked, {})
-                return "edited" if known.written and note.fingerprint not in known.written else "unchanged", _NOT_CACHED
-            if verdict := self._judge(note, record, force, progress):
-                return verdict
-        raise _changed_meanwhile()
+                is_edited = state.written and note.fingerprint(note.revision or state.revision) not in state.written
+                return self._left("edited" if is_edited else "unchanged", note, article_id, None, remark=NOT_CACHED)
+            try:
+                return self._sync(note, record, force)
+            except _SavedMeanwhile:
+                continue
+        raise changed_meanwhile()
 
-    def _judge(self, note: _Note, record: Record, force: bool, progress: Progress) -> Verdict | None:
-        known, is_current = note.known, note.revision == record.revision
-        state = self._state(note.fingerprint, record)
-        is_cached, is_settled = is_current or self._has(record, note.revision), known.settled == state
-        is_known = note.fingerprint in known.written and marks({"revision": note.revision}) <= known.written
-        if is_cached and (is_known or is_settled):
-            is_ours = note.fingerprint in known.written
-        else:
-            proven = self._prove(note, record, is_cached, progress)
-            known.written |= proven
-            # Where the cache lacks the note's revision, the note is the only copy of that text.
-            is_ours = note.fingerprint in (known.written if is_cached else proven)
-        if is_ours and not (is_settled and all(each.shows for each in note.linked)):
-            return self._rewrite(note, record, progress)
-        if not is_ours and not is_current and force:
-            remark = tr("Your version is kept as {path}", path=self.writer.set_aside(note.path, note.data))
-            return (verdict := self._rewrite(note, record, progress)) and (verdict[0], chain(verdict[1], remark))
-        cached = {}
-        if is_cached and not all(each.file for each in note.linked):
-            cached = self.drafts.local(
-                self.library.open(record.article_id, note.revision), ".", download=False
-            ).pictures
-        self.writer.leave(note.linked, cached)
-        known.settled = state if is_cached else ""
-        if is_current:
-            return "unchanged" if is_ours else "edited", ""
-        known.title = self.library.open(record.article_id).metadata.title
-        return "conflict", _conflict(record, note.revision if is_cached else None)
+    def _sync(self, note: Note, record: Record, force: bool) -> Synced:
+        state, options = note.state, self.state.options
+        own = note.fingerprint(note.revision or record.revision)
+        leave = partial(self._left, note=note, article_id=record.article_id, record=record)
+        is_settled = note.revision in (None, record.revision) and state.settled == self._settled(own, record)
+        if is_settled and note.shows_all and not self._came_back(note, record):
+            return leave("unchanged" if own in state.written else "edited")
+        base = self.baselines.of(note, record, self.progress)
+        current = Current(record.revision, self._seen_at(note, record), record.first_cached_at)
+        action = decide(base, current, can_merge=options.merge, force=force)
+        state.title = state.title or base.opened.metadata.title
+        if action == "ahead":
+            return leave("ahead", base=base, remark=_AHEAD)
+        lacks_files = options.merge and (options.media or has_failed_picture(note.text.body))
+        if action == "merge" or (action == "edited" and lacks_files):
+            if line := self._merge(note, base, record):
+                return line
+            action = decide(base, current, can_merge=False, force=force)
+        if action in ("update", "replace"):
+            return self._update(note, base, record)
+        if action == "edited":
+            state.settled = "" if lacks_files and not state.settled else self._settled(own, record)
+            return leave("edited", base=base)
+        state.title = self.library.open(record.article_id).metadata.title
+        return leave("conflict", base=base, remark=_conflict(base, record, options.merge))
 
-    def _prove(self, note: _Note, record: Record, is_cached: bool, progress: Progress) -> set[str]:
-        opened = self.library.open(record.article_id, note.revision if is_cached else record.revision)
-        digests = self.exports.digests(record.article_id) if is_cached else set()
-        local = self.drafts.local(opened, ".", download=False)
-        values: dict[str, YamlValue] = {}
-        with suppress(InvalidFile):  # that is reported only if the note has to be written
-            values = values_of(self.yaml, note.text.matter)
+    def _update(self, note: Note, base: Baseline, record: Record) -> Synced:
+        """Write the current text over the note's body, unless that already says the same."""
+        opened = self.library.open(record.article_id, record.revision)
+        look = self.state.options.look or base.draft.look
+        draft = self.writer.draft(opened, note.path, note.linked, look, self.progress)
+        if draft.failures and base.cached and base.unedited and self._salvage(note, base):
+            draft = self.writer.draft(opened, note.path, note.linked, look, self.progress)
+        is_same = note.shows_all and note.fingerprint(base.revision) in fingerprints(draft.text.body, base.revision)
+        # Files that the cache has lost, and that cannot be had again, may still be in the folder.
+        saved = sum(bool(embed.identity) for embed in embeds_in(draft.text.body))
+        would_lose = base.revision == record.revision and draft.failures and len(note.linked) > saved
+        body = note.text.body if is_same or would_lose else draft.text.body
+        line = self._write("updated", note, base, record, draft, body)
+        would_download = self.folder.dry_run and len(note.pictures) < len(opened.content.images)
+        return replace(line, outcome="updated") if would_download else line
 
-        def bodies() -> Iterator[str]:
-            yield local.text.body
-            yield self.drafts.remote(opened, images=True).text.body
-            if not (digests or note.known.written):  # else it was written with pictures, and the user took them out
-                yield self.drafts.remote(opened, images=False).text.body
-            if local.failures and note.linked and not self.folder.dry_run:
-                yield self.drafts.local(opened, ".", download=True, progress=progress).text.body
-
-        today = local.values | {"revision": note.revision}
-        assets = [posixpath.basename(name) for name in folders_of(note.linked)]
-        note.known.title = note.known.title or opened.metadata.title
-        return proven_ours(note.text, values, today, bodies(), digests, assets)
-
-    def _rewrite(self, note: _Note, record: Record, progress: Progress) -> Verdict | None:
-        known, tags, opened = note.known, self.memory.tags, self.library.open(record.article_id, record.revision)
-        draft, home = self.writer.draft(opened, note.path, note.linked, progress)
-        if draft.failures and self._salvage(note, record):
-            draft, home = self.writer.draft(opened, note.path, note.linked, progress)
-        text, is_current = note.text, note.revision == record.revision
-        if not (is_current and marks(draft.values) | tag_marks(tags) <= known.written):
-            text = replace(
-                text, matter=merged(self.yaml, text.matter, note.revision, draft.values, tags, known.written)
-            )
-        is_same = note.fingerprint in fingerprints(draft.text.body, note.revision) and all(
-            each.shows for each in note.linked
-        )
-        # Pictures that the cache has lost, and that cannot be had again, may still be in the folder.
-        would_lose = is_current and draft.failures and len(note.linked) > len(picture_targets(draft.text.body))
-        if is_same or would_lose:
-            self.writer.leave(note.linked, draft.pictures)
-            data = note.data if text == note.text else text.encode()
-            done = self.writer.write_text(note.path, note.data, data, draft, known)
-        else:
-            text = replace(text, body=draft.text.body, summary=text.summary or draft.text.summary)
-            done = self.writer.write(note.path, note.data, text, draft, home, known)
-        if not done:
+    def _merge(self, note: Note, base: Baseline, record: Record) -> Synced | None:
+        """Work the current text into the note, in the look that it has. Returns None for a conflict."""
+        opened = self.library.open(record.article_id, record.revision)
+        draft = self.writer.draft(opened, note.path, note.linked, base.draft.look, self.progress)
+        key = partial(normalised, retyped=note.retyped, digests=self.drafts.digests(base.opened, opened))
+        if (body := merged_body(base.draft.text.body, note.text.body, draft.text.body, key)) is None:
             return None
-        known.title = opened.metadata.title
-        would_download = self.folder.dry_run and len(note.linked) < len(opened.content.images)
-        outcome: Outcome = "updated" if text != note.text or would_download else "unchanged"
-        return outcome, self._settle(known, text.body, record, draft)
+        if base.revision == record.revision and body.strip() == note.text.body.strip():
+            return self._written("edited", note.path, note.text, draft, note.state, record)
+        return self._write("merged", note, base, record, draft, body)
 
-    def _salvage(self, note: _Note, record: Record) -> bool:
-        """Give the cache back the pictures that only the folder still has. True if there was any."""
-        if self.folder.dry_run or not self._has(record, note.revision):
+    def _write(self, outcome: Outcome, note: Note, base: Baseline, record: Record, draft: Draft, body: str) -> Synced:
+        state, matter, seen_at = note.state, note.text.matter, self._seen_at(note, record)
+        is_current = base.revision == record.revision
+        # A cache that saw the same text earlier than the note's writer may know less about the article.
+        has_facts = is_current and (marks(draft.values) <= state.written or is_later(note.seen_at, seen_at))
+        if not has_facts:
+            matter = with_facts(self.yaml, matter, base.revision, draft.values, state.written)
+        matter = with_tags(self.yaml, matter, self.state.options.tags, state.written)
+        text = replace(note.text, matter=matter, body=body, summary=note.text.summary or draft.text.summary)
+        copy = None
+        if text == note.text and not self._came_back(note, record):
+            outcome = "unchanged"
+        else:
+            stamp = {SEEN_AT: format_time(max(seen_at, note.seen_at or 0))}
+            text = replace(text, matter=with_values(self.yaml, matter, stamp))
+            # Where the cache lacks the note's revision, the note may be the only copy of that text.
+            loses_bytes = body != note.text.body and not (base.exact and base.cached)
+            if loses_bytes or own_keys_retyped(self.yaml, note.text.matter):
+                copy = self.folder.keep_copy(note.path, note.data)
+            if not self.writer.write(note.path, note, text, draft, state):
+                raise _SavedMeanwhile
+        state.written |= set() if has_facts else marks(draft.values)
+        state.title = self.library.open(record.article_id, record.revision).metadata.title
+        line = _with_revisions(self._written(outcome, note.path, text, draft, state, record), base, record)
+        return replace(line, remark=chain(line.remark, tr("Your version is kept as {path}", path=copy) if copy else ""))
+
+    def _written(
+        self, outcome: Outcome, path: str, text: NoteText, draft: Draft, state: NoteState, record: Record
+    ) -> Synced:
+        """Record that the note holds the draft's revision, and settle it unless it has files to try again."""
+        linked = linked_files(self.folder, path, text.body, state.links)
+        self.writer.restore(linked, {} if self.folder.dry_run else draft.pictures)
+        state.revision = record.revision
+        state.written |= fingerprints(draft.text.body, record.revision)
+        state.written |= set() if outcome == "edited" else tag_marks(self.state.options.tags)
+        own = fingerprint(text.body, record.revision, {each.embed.target for each in linked if each.retyped})
+        is_final = not any(failure.retryable for failure in (*draft.failures, *draft.media.failures))
+        state.settled = self._settled(own, record) if is_final else ""
+        line = self._line(outcome, record.article_id, path, state, record, len(draft.media.files))
+        if self.folder.dry_run:
+            return line
+        failed = None if line.media_failed is None else len(draft.media.failures)
+        remark = chain(_failures(draft), "" if is_final else tr("The next sync tries again."))
+        return replace(line, media_failed=failed, remark=remark)
+
+    def _left(
+        self,
+        outcome: Outcome,
+        note: Note,
+        article_id: str,
+        record: Record | None,
+        base: Baseline | None = None,
+        remark: str = "",
+    ) -> Synced:
+        """Leave the note as it is, and put back the files that it lacks."""
+        if note.text.is_utf8:  # else its links cannot be read
+            self.writer.restore(note.linked, base.draft.pictures if base else {})
+        media = len({each.file for each in note.linked if each.file and not each.is_picture})
+        line = self._line(outcome, article_id, note.path, note.state, record, media)
+        line = replace(line, remark=remark if note.text.is_utf8 else chain(NOT_UTF8, remark))
+        return _with_revisions(line, base, record) if base and record and outcome == "conflict" else line
+
+    def removed(self, article_id: str, state: NoteState, record: Record | None) -> Synced:
+        return self._line("removed", article_id, state.path, state, record, 0)
+
+    def _line(
+        self, outcome: Outcome, article_id: str, path: str, state: NoteState, record: Record | None, media: int
+    ) -> Synced:
+        saved, failed = (media, 0) if self.state.options.media else (None, None)
+        return Synced(
+            article_id=article_id,
+            title=state.title,
+            path=str(self.folder.root / path),
+            outcome=outcome,
+            gone=record.gone if record else None,
+            media_saved=saved,
+            media_failed=failed,
+        )
+
+    def _salvage(self, note: Note, base: Baseline) -> bool:
+        files = {posixpath.basename(each.file): each.file for each in note.pictures if each.file}
+        readers = {name: partial(self.folder.read, file) for name, file in files.items()}
+        return not self.folder.dry_run and self.drafts.salvage(base.opened, readers)
+
+    def _seen_at(self, note: Note, record: Record) -> float:
+        """Return when this cache last saw the article. What it has just fetched is later than any note's clock."""
+        is_fresh = record.article_seen_at >= self.started
+        is_from_future = note.seen_at is not None and note.seen_at > time.time()
+        return (note.seen_at or 0) + _TICK if is_fresh and is_from_future else record.article_seen_at
+
+    def _came_back(self, note: Note, record: Record) -> bool:
+        """Whether the author changed the note's text and took that back, so that the note needs the later time."""
+        if note.seen_at is None or record.article_seen_at < note.seen_at + _TICK:
             return False
-        files = {
-            posixpath.basename(each.file): partial(self.folder.read, each.file) for each in note.linked if each.file
-        }
-        return self.drafts.salvage(self.library.open(record.article_id, note.revision), files)
+        others = self.library.revisions(record.article_id, 2)[1:]
+        seen = (self.library.record(record.article_id, each.revision).seen_at for each in others)
+        return any(note.seen_at + _TICK < moment < record.article_seen_at for moment in seen)
 
-    def _settle(self, known: Known, body: str, record: Record, draft: Draft) -> str:
-        """Spare the next run this work, unless it has pictures to try again. Returns what to say about those."""
-        is_final = not any(failure.retryable for failure in draft.failures)
-        known.settled = self._state(fingerprint(body, record.revision), record) if is_final else ""
-        if not draft.failures or self.folder.dry_run:
-            return ""
+    def _settled(self, body: str, record: Record) -> str:
+        options, current = self.state.options, reading_revision(record.revision)  # which changes with the converter too
+        chosen = filter(None, (options.look, options.media, options.merge and "merge"))
+        return short_hash(body, record.article_id, current, record.url, record.size, options.tags, *chosen)
+
+
+def _with_revisions(line: Synced, base: Baseline, record: Record) -> Synced:
+    differs = base.cached and base.revision != record.revision
+    return replace(line, from_revision=base.revision, to_revision=record.revision) if differs else line
+
+
+def _failures(draft: Draft) -> str:
+    words = [note.message for note in media_notes(draft.media.failures)]
+    if draft.failures:
         count = tr_n("{count} image was not saved.", "{count} images were not saved.", len(draft.failures))
-        cause = Counter(failure.message for failure in draft.failures).most_common(1)[0][0]
-        return chain(count, cause, "" if is_final else tr("The next sync tries again."))
-
-    def _state(self, body: str, record: Record) -> str:
-        current = reading_revision(record.revision)  # which changes with the converter too
-        return short_hash(body, record.article_id, current, record.url, record.size, self.memory.tags)
-
-    def _has(self, record: Record, revision: str) -> bool:
-        with suppress(RevisionNotFound):
-            return bool(self.library.record(record.article_id, revision))
-        return False
+        words[:0] = count, Counter(failure.message for failure in draft.failures).most_common(1)[0][0]
+    return chain(*words)
 
 
-def _conflict(record: Record, since: str | None) -> str:
-    if since is None:
-        cause = tr("It differs from the article, and the cache lacks the revision that it was written from.")
-        see = tr("To see the article as it is now: wechat-article-reader read {id}", id=record.article_id)
-    else:
-        cause = tr("You and the author have both changed it.")
-        see = tr(
+def _conflict(base: Baseline, record: Record, merging: bool) -> str:
+    if not base.cached:
+        return tr("It differs from the article, and the cache lacks the revision that it was written from.")
+    return chain(
+        tr("You and the author have changed the same block.")
+        if merging
+        else tr("You and the author have both changed it."),
+        tr(
             "To see the author's change: wechat-article-reader diff {id} --from {since}",
             id=record.article_id,
-            since=since,
-        )
-    return chain(cause, tr("It was left as it is; --force replaces it."), see)
-
-
-def _changed_meanwhile() -> ExportFailed:
-    return ExportFailed(tr("The note was moved or written to while it was being synced. Sync again."), retryable=True)
+            since=base.revision,
+        ),
+    )

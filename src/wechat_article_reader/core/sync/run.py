@@ -1,168 +1,237 @@
-"""One run of sync: the sources, the albums that the folder follows, the cache, and then every other note."""
+"""One run of sync: the sources, the cached articles, the albums that the folder follows, and then every other note."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from ..domain.errors import GONE, InvalidFile, ReaderError
-from ..domain.link import album_link, link_or_none, parse_link
-from ..domain.messages import tr
+from ..domain.errors import GONE, ReaderError
+from ..domain.link import album_link, link_or_none
+from ..domain.messages import chain, tr
 from ..domain.port_values import Progress
 from ..domain.records import Record
-from ..domain.results import Article, Failed, Synced
+from ..domain.results import Album, Failed, Synced
 from ..ingest.batch import Batch
-from ..ingest.selection import Selection
+from ..ingest.selection import Chosen, Selection
 from ..ports import ArticleStore
+from .albums import FILTERS, chapters, filters_of, followed_as
+from .folder import Folder
 from .front_matter import values_of
-from .reconcile import Keeper, Verdict
-from .state import Known
+from .index import Chapter
+from .note_text import NoteText
+from .reconcile import Reconciler
+from .scan import Contents
+from .state import FolderState, NoteState
 
-T = TypeVar("T")
-Report = Callable[[Synced | Failed], None]
+Listener = Callable[[Synced | Failed, float], None]
+"""Is given each line, and when the cache last saw its article."""
 # What a crash forgets of the time since the last saving, the next run works out again from the cache.
 _SAVE_SECONDS = 10
+_NOTES_OF_ARRIVAL = ("older_copy", "original_missing", "images_failed")
 
 
 @dataclass
-class Run:
-    keeper: Keeper
+class Meter:
+    """Reports the steps within one note at the run's own position."""
+
+    progress: Progress
+    position: tuple[int, int] = (0, 0)
+
+    def move(self, done: int, total: int, message: str) -> None:
+        self.position = done, total
+        self.progress(done, total, message)
+
+    def tell(self, _done: int, _total: int, message: str) -> None:
+        self.progress(*self.position, message)
+
+
+@dataclass
+class SyncRun:
+    folder: Folder
+    state: FolderState
+    found: Contents
+    reconciler: Reconciler
     articles: ArticleStore
     batch: Batch
     save: Callable[[], None]
-    report: Report
-    progress: Progress
-    refresh: bool
-    notes: dict[str, list[str]]
-    """Those not yet seen to, by the id that each states."""
+    listener: Listener
+    meter: Meter
     _done: set[str] = field(default_factory=set)
-    _position: tuple[int, int] = (0, 0)
+    _albums: dict[str, Album | None] = field(default_factory=dict)
+    """Those that this run has listed or, with None, failed to."""
+    _places: dict[str, tuple[Album, int]] = field(default_factory=dict)
+    _remarks: dict[str, str] = field(default_factory=dict)
     _saved_at: float = field(default_factory=time.monotonic)
 
-    def take(self, sources: Sequence[str], *, albums: bool, force: bool, named: bool) -> None:
-        """Only a `named` source brings back a note that was removed, and an album names none of its articles."""
-        names = set(sources) if named else set()
-        for chosen in self.batch.select(Selection(sources, album=albums, refresh=self.refresh), self.progress):
-            source, found = chosen.source, chosen.article or chosen.error
-            assert found
-            self._position = self.batch.done, self.batch.total
-            self._follow_albums()
-            with self._reporting(source):
-                name = found.article_id if isinstance(found, Article) else self._cached_as(source, found)
-                is_named = source in names
-                self._sync(name, add=True, revive=is_named, force=force, anew=is_named or self.refresh)
-        self._follow_albums()
+    def run(self, asked: Selection, force: bool) -> None:
+        """Force reaches the notes that were chosen, and all of them where none was."""
+        force_all = force and not (asked.sources or asked.filter)
+        others = Selection(refresh=asked.refresh, keep_original=asked.keep_original, local_files=False)
+        has_chosen = asked.sources or asked.all or asked.filter
+        if has_chosen and any(field in self.state.options.name for field in ("{album}", "{position}")):
+            asked = self._with_albums_listed(asked)
+        if asked.sources:
+            self._take(replace(asked, all=False, filter=""), force, follow=True)
+        if asked.all or asked.filter:
+            cached = replace(asked, sources=(), items=asked.items if asked.album else None)
+            self._take(cached, force_all or (force and bool(asked.filter)), follow=True)
+        narrowed = {} if has_chosen else {name: getattr(asked, name) for name in FILTERS}
+        for url in [album.url for album in self.state.albums.values() if album.id not in self.batch.albums]:
+            if album := self._listed(url):
+                self._take(replace(others, sources=[album], **narrowed), force_all, follow=False)
+        self._take_the_rest(others, force_all)
 
-    def take_followed_albums(self, force: bool) -> None:
-        for url in self.keeper.memory.albums:
+    def chapters(self) -> dict[str, list[Chapter]]:
+        """Return the chosen articles of each followed album that was listed."""
+        listed = ((album, self.batch.albums.get(key)) for key, album in self.state.albums.items())
+        return {own.id: [*chapters(self.articles, filters_of(own).narrow(album))] for own, album in listed if album}
+
+    def _with_albums_listed(self, asked: Selection) -> Selection:
+        """List the albums first, so that an article which is named by itself gets its album's name and position."""
+        sources = [self._listed(each) if isinstance(each, str) and album_link(each) else each for each in asked.sources]
+        for album in list(self.state.albums.values()):
+            self._listed(album.url)
+        for listed in filter(None, self._albums.values()):
+            self._places = {name: (listed, n) for n, _, name in chapters(self.articles, listed)} | self._places
+        return replace(asked, sources=[each for each in sources if each is not None])
+
+    def _listed(self, url: str) -> Album | None:
+        """List an album once. It joins `batch.albums` only when its articles are taken."""
+        key = link.id if (link := album_link(url)) else url
+        if key not in self._albums:
+            self._albums[key] = None
             with self._reporting(url):
-                if (link := album_link(url)) and link.id in self.batch.albums:
-                    continue
-                album = self.batch.album(url, progress=self.progress)
-                for item in self._each(album.items):
-                    with self._reporting(item.url):
-                        key = parse_link(item.url).key
-                        if self.articles.resolve(key) or key in self.keeper.memory.articles:
-                            self._visit(key, add=True, force=force)
-                        elif self.refresh or key not in self.keeper.memory.gone:
-                            self._sync(self._newly_fetched(key, item.url), add=True, force=force)
+                self._albums[key] = self.batch.albums.pop(self.batch.album(url, progress=self.meter.move).id)
+        return self._albums[key]
 
-    def take_cached(self, article_ids: Sequence[str], force: bool) -> None:
-        for article_id in self._each(article_ids):
-            with self._reporting(article_id):
-                self._visit(article_id, add=True, force=force)
+    def _take(self, selection: Selection, force: bool, *, follow: bool) -> None:
+        """Sync what a selection gives. With `follow`, the user chose it, and its albums are followed from now on."""
+        asked, seen = selection if follow else Selection(), set(self.batch.albums)
 
-    def take_the_rest(self, force: bool) -> None:
-        for name in self._each(list(self.notes)):
-            if paths := self.notes.get(name):
-                with self._reporting(str(self.keeper.folder.root / paths[0])):
-                    self._visit(name, add=False, force=force)
-        remembered = self.keeper.memory.articles
-        for name in [name for name in remembered if name not in self._done]:
-            known, record = remembered[name], self._record(name)
-            article_id = record.article_id if record else name
-            if article_id not in self._done and not self.keeper.folder.is_unread(known.path):
-                self._done.add(article_id)
-                self._say(article_id, known, known.path, ("removed", ""), record)
+        def is_wanted(chosen: Chosen) -> bool:
+            if not (chosen.album and chosen.position):
+                return True
+            item = chosen.album.items[chosen.position - 1]
+            filters = filters_of(followed_as(self.state, chosen.album, asked))
+            return filters.judge(item.title, item.published, item.position) == "kept"
 
-    def _newly_fetched(self, key: str, url: str) -> str:
-        """An article that is already gone fails once, and not again every week."""
-        try:
-            return self.batch.ingest(url, progress=self._tell).article_id
-        except GONE:
-            self.keeper.memory.gone += [] if key in self.keeper.memory.gone else [key]
-            raise
+        def follow_albums() -> None:
+            for album in [album for album in list(self.batch.albums.values()) if album.id not in seen]:
+                seen.add(album.id)
+                if follow:
+                    self.state.follow(followed_as(self.state, album, asked))
+                    self.save()
+                elif self.state.options.index and (own := self.state.albums.get(album.id)):
+                    self.state.albums[album.id] = replace(own, title=album.title)
 
-    def _visit(self, name: str, *, add: bool, force: bool) -> None:
-        """Sync an article that this run has not fetched."""
-        if self.refresh and (url := self._link(self.articles.resolve(name) or name, add)):
-            try:
-                self.batch.ingest(url, refresh=True, progress=self._tell)
-            except ReaderError as error:
-                self._cached_as(url, error, name)
-        self._sync(name, add=add, force=force, anew=self.refresh)
+        def skip(chosen: Chosen) -> bool:
+            return not (is_wanted(chosen) and self._needs_fetching(chosen, selection, follow))
 
-    def _sync(self, name: str, *, add: bool, force: bool, revive: bool = False, anew: bool = False) -> None:
-        """`anew` compares a note that is settled: metadata changes with no new revision, and a picture may be back."""
-        record, remembered = self._record(name), self.keeper.memory.articles
-        article_id = record.article_id if record else name
-        names = self._names(article_id)
-        paths = sorted(path for each in names for path in self.notes.pop(each, []))
-        known = _as_one([remembered.pop(each) for each in names if each in remembered])
-        if known or paths:
-            known = remembered[article_id] = known or Known(paths[0])
-            known.settled = "" if anew and paths else known.settled
-            for path in paths:
-                known.path = paths[0]
-                self._done.add(article_id)
-                with self._reporting(str(self.keeper.folder.root / path)):
-                    self._say(article_id, known, path, self.keeper.keep(path, known, record, force, self._tell), record)
-        is_wanted = not known or (revive and not self.keeper.folder.is_unread(known.path))
-        if add and record and is_wanted and article_id not in self._done:
-            self._done.add(article_id)
-            known, verdict = self.keeper.add(record, self._tell)
-            remembered[article_id] = known
-            self._say(article_id, known, known.path, verdict, record)
+        with closing(self.batch.select(selection, self.meter.move, ahead=True, skip=skip)) as selected:
+            for chosen in selected:
+                follow_albums()
+                if is_wanted(chosen):
+                    with self._reporting(chosen.source):
+                        place = (chosen.album, chosen.position) if chosen.album and chosen.position else None
+                        add = partial(self._add, place=place, revive=chosen.named)
+                        self._sync(self._id_of(chosen), force, anew=chosen.named or selection.refresh, add=add)
+        follow_albums()
+
+    def _needs_fetching(self, chosen: Chosen, selection: Selection, by_user: bool) -> bool:
+        """Whether to open an article that an album or the cache lists. A removed note costs no request."""
+        name = self._name_in(chosen.source)
+        record = self._record(name)
+        names = self._names(record.article_id if record else name)
+        has_note, is_known = (any(each in among for each in names) for among in (self.found.notes, self.state.articles))
+        if names[0] in self._done or (is_known and not has_note):
+            return False
+        if record:
+            return bool(record.url) and (selection.refresh or (by_user and selection.keep_original))
+        return selection.refresh or by_user or not (has_note or name in self.state.gone)
+
+    def _take_the_rest(self, selection: Selection, force: bool) -> None:
+        waiting = [name for name in self.found.notes if name not in self._done]
+        links = {self._link(name): name for name in waiting} if selection.refresh else {}
+        refreshing = replace(selection, sources=[link for link in links if link])
+        with closing(self.batch.select(refreshing, self.meter.move, ahead=True)) as selected:
+            for chosen in selected:
+                with self._reporting(str(self.folder.root / self.found.notes[name := links[chosen.source]][0])):
+                    self._sync(self._id_of(chosen, name), force, anew=True)
+        for done, name in enumerate(waiting):
+            self.meter.move(done, len(waiting), tr("Checking notes"))
+            with self._reporting(str(self.folder.root / self.found.notes[name][0])):
+                self._sync(name, force, anew=selection.refresh)
+        for name, note in list(self.state.articles.items()):
+            if name not in self._done and self._is_absent(name):
+                record = self._record(name)
+                if (article_id := record.article_id if record else name) not in self._done:
+                    self._done.add(article_id)
+                    self._say(self.reconciler.removed(article_id, note, record), record)
+
+    def _sync(self, name: str, force: bool, *, anew: bool, add: Callable[[Record], None] | None = None) -> None:
+        """Sync an article's notes, or `add` one. With `anew`, a settled note is compared too: a picture may be back."""
+        if name in self._done:
+            return
+        record = self._record(name)
+        names = self._names(article_id := record.article_id if record else name)
+        paths = sorted(path for each in names for path in self.found.notes.get(each, []))
+        note, *others = [self.state.articles.pop(each) for each in names if each in self.state.articles] or [
+            NoteState("")
+        ]
+        note.written.update(*(other.written for other in others))  # it was known under several ids
+        if paths:
+            note.path, note.settled = paths[0], "" if anew else note.settled
+        if note.path:
+            self.state.articles[article_id] = note
+        self._done.update(names if paths else ())
+        for path in paths:
+            with self._reporting(str(self.folder.root / path)):
+                self._say(self.reconciler.keep(article_id, path, note, record, force=force), record)
+        if add and record and not paths and all(map(self._is_absent, names)):
+            add(record)
         if time.monotonic() - self._saved_at > _SAVE_SECONDS:
             self.save()
             self._saved_at = time.monotonic()
 
-    def _cached_as(self, source: str, error: ReaderError, name: str = "") -> str:
-        """The id of a cached article that a refresh has found gone. Any other failure is raised, and ends its turn."""
-        if not name:
-            names = [link.key] if (link := link_or_none(source)) else self.articles.starting_with(source.lower(), 2)
-            name = names[0] if len(names) == 1 else ""
-        article_id = self.articles.resolve(name)
-        if article_id and isinstance(error, GONE):
-            return article_id
-        self._done.add(article_id or name)
-        for each in self._names(article_id or name):
-            self.notes.pop(each, None)
-        raise error
+    def _add(self, record: Record, place: tuple[Album, int] | None, revive: bool) -> None:
+        """Add a note. One that was removed comes back only with `revive`."""
+        if revive or record.article_id not in self.state.articles:
+            self._done.update(names := self._names(record.article_id))
+            place = place or next(filter(None, map(self._places.get, names)), None)
+            self._say(self.reconciler.add(record, place), record)
 
-    def _link(self, article_id: str, add: bool) -> str | None:
-        """Where to fetch an article again. None for one that has had its turn, or whose note was removed."""
-        if article_id in self._done:
-            return None
-        names, record = self._names(article_id), self._record(article_id)
-        paths = [path for each in names for path in self.notes.get(each, [])]
-        if not paths and not (add and self.keeper.memory.articles.keys().isdisjoint(names)):
-            return None
-        if record or not paths:
-            return record.url if record else None
-        with suppress(InvalidFile):
-            matter = self.keeper.folder.text(paths[0]).matter
-            if link := link_or_none(str(values_of(self.keeper.yaml, matter).get("source"))):
+    def _id_of(self, chosen: Chosen, name: str = "") -> str:
+        """Return the article's id. A failure is raised and ends its turn, unless a cached article was found gone."""
+        if chosen.article:
+            notes = (note.message for note in chosen.article.content_notes if note.code in _NOTES_OF_ARRIVAL)
+            self._remarks[chosen.article.article_id] = chain(*notes)
+        name = chosen.article.article_id if chosen.article else name or self._name_in(chosen.source)
+        if not chosen.error or (isinstance(chosen.error, GONE) and self.articles.resolve(name)):
+            return name
+        if isinstance(chosen.error, GONE) and chosen.album and name not in self.state.gone:
+            self.state.gone.append(name)  # it fails once, and not again every week
+        self._done.update(self._names(self.articles.resolve(name) or name))
+        raise chosen.error
+
+    def _name_in(self, source: str) -> str:
+        if link := link_or_none(source):
+            return link.key
+        found = [source] if self.articles.resolve(source) else self.articles.starting_with(source.lower(), 2)
+        return found[0] if len(found) == 1 else source
+
+    def _link(self, name: str) -> str | None:
+        """Return where to fetch a note's article again: as the cache says or, without it, as the note does."""
+        if record := self._record(name):
+            return record.url
+        with suppress(ReaderError):
+            matter = NoteText.of(self.folder.read(self.found.notes[name][0]) or b"").matter
+            if link := link_or_none(str(values_of(self.reconciler.yaml, matter).get("source"))):
                 return link.url
         return None
 
-    def _follow_albums(self) -> None:
-        followed = self.keeper.memory.albums
-        ids = {link.id for link in map(album_link, followed) if link}
-        if new := [album.url for album in self.batch.albums.values() if album.id not in ids]:
-            followed += new
-            self.save()
+    def _is_absent(self, name: str) -> bool:
+        return name not in self.found.unreadable
 
     def _names(self, article_id: str) -> list[str]:
         return list(dict.fromkeys([article_id, *self.articles.aliases(article_id)]))
@@ -170,32 +239,13 @@ class Run:
     def _record(self, name: str) -> Record | None:
         return self.articles.record(name, None) or self.articles.record(self.articles.resolve(name) or name, None)
 
-    def _say(self, article_id: str, known: Known, path: str, verdict: Verdict, record: Record | None) -> None:
-        where, gone = str(self.keeper.folder.root / path), record.gone if record else None
-        outcome, remark = verdict
-        self.report(
-            Synced(article_id=article_id, title=known.title, path=where, outcome=outcome, gone=gone, remark=remark)
-        )
-
-    def _each(self, items: Sequence[T]) -> Iterator[T]:
-        for done, item in enumerate(items):
-            self._position = done, len(items)
-            self._tell(0, 0, tr("Checking notes"))
-            yield item
-
-    def _tell(self, _done: int, _total: int, message: str) -> None:
-        self.progress(*self._position, message)
+    def _say(self, line: Synced, record: Record | None) -> None:
+        line = replace(line, remark=chain(line.remark, self._remarks.pop(line.article_id, "")))
+        self.listener(line, record.article_seen_at if record else 0)
 
     @contextmanager
     def _reporting(self, source: str) -> Iterator[None]:
         try:
             yield
         except ReaderError as error:
-            self.report(Failed(input=source, error=error))
-
-
-def _as_one(entries: list[Known]) -> Known | None:
-    """An article that was known under several ids."""
-    for other in entries[1:]:
-        entries[0].written |= other.written
-    return entries[0] if entries else None
+            self.listener(Failed(input=source, error=error), 0)

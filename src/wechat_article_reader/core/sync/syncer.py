@@ -1,46 +1,60 @@
-"""Set a run of sync up, and tidy the folder after it."""
+"""What can be done with a folder of notes: sync it, read what it remembers, and follow or unfollow an album."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from ..domain.errors import InvalidArgument, ReaderError
 from ..domain.link import find_links
 from ..domain.messages import tr
-from ..domain.port_values import Progress
-from ..domain.results import Failed, Synced
-from ..domain.text import CONTROL, one_line, quoted
+from ..domain.port_values import Progress, no_progress
+from ..domain.results import Album, Failed, Synced, SyncedFolder
+from ..domain.text import CONTROL, quoted
+from ..export.replaced import STATE_FILE
 from ..ingest.batch import Batch
-from ..ports import ArticleStore, ExportStore, Files, Vault, Yaml
+from ..ingest.selection import Selection
+from ..ports import ArticleStore, ExportStore, Files, ImageStore, Vault, Yaml
 from ..read.library import Library
-from .attachments import crash_leavings, sweep, unused
+from .albums import find_followed, followed_as
+from .attachments import crash_leavings, restorable, sweep, unused
+from .baseline import Baselines
 from .drafts import Drafts
 from .folder import Folder, is_searched
 from .front_matter import stated
-from .name_template import checked_path, checked_template
+from .index import Index
 from .note_text import NoteText
-from .reconcile import Keeper
-from .run import Report, Run
-from .state import MEMORY_FILE, Memory, MemoryFile, load_memory
+from .options import SyncOptions
+from .reconcile import Reconciler
+from .run import Meter, SyncRun
+from .scan import Contents, check_missing, scan
+from .state import FolderState, StateFile, load_state
 from .writer import NoteWriter
+
+SyncReport = Callable[[Synced | Failed], None]
+_NO_STATE = tr(
+    "This folder has notes but no state, which is kept in the hidden folder .wechat-article-reader. If it was synced "
+    "before, it has forgotten its albums, its options and which notes you removed: follow the albums again. "
+    "With an index, visible notes carry the state."
+)
 
 
 @dataclass(frozen=True, slots=True)
-class SyncRequest:
-    """`name`, `attachments` and `tags` are None to go on as the folder remembers."""
+class _Opened:
+    folder: Folder
+    found: Contents
+    file: StateFile
+    index: Index
 
-    sources: Sequence[str]
-    cached: Sequence[str] | None
-    """The ids that `--all` or `--filter` chose."""
-    filtered: bool
-    albums: bool
-    refresh: bool
-    name: str | None
-    attachments: str | None
-    tags: Sequence[str] | None
-    force: bool
-    dry_run: bool
+    @property
+    def state(self) -> FolderState:
+        return self.file.state
+
+    def described(self) -> SyncedFolder:
+        return SyncedFolder(
+            **vars(self.state.options), path=str(self.folder.root), albums=[*self.state.albums.values()]
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,87 +64,125 @@ class Syncer:
     files: Files
     articles: ArticleStore
     exports: ExportStore
+    pictures: ImageStore
     library: Library
     drafts: Drafts
 
     def sync(
-        self, path: str | Path, request: SyncRequest, batch: Batch, listener: Report, progress: Progress
+        self,
+        path: str | Path,
+        selection: Selection,
+        options: SyncOptions,
+        batch: Batch,
+        report: SyncReport,
+        progress: Progress,
     ) -> list[Synced | Failed]:
-        lines: list[Synced | Failed] = []
+        root, lines = self._root(path), list[Synced | Failed]()
+        _ = selection.filters  # a wrong one is refused before anything is written
+        if not (selection.sources or selection.all or selection.filter or self.files.is_folder(root)):
+            raise InvalidArgument(tr("There is no folder {path}. To start one, give it an article.", path=root))
+        with self._opened(root, progress, dry_run=options.dry_run) as opened:
+            folder, state, index = opened.folder, opened.state, opened.index
+            state.set_options(options.applied_to(state.options))
+            for album_id in {find_followed(state, name) for name in options.unfollow}:
+                state.unfollow(album_id)
+            has_state = opened.file.exists or any(each.options.index for each in index.states)
+            warnings = [_NO_STATE] if opened.found.notes and not (has_state or state.options.index) else []
 
-        def report(line: Synced | Failed) -> None:
-            lines.append(line)
-            listener(line)
+            def listen(line: Synced | Failed, seen_at: float = 0) -> None:
+                line = replace(line, warning=warnings.pop()) if warnings and isinstance(line, Synced) else line
+                index.record(line, seen_at)
+                lines.append(line)
+                report(line)
 
-        progress(0, 0, tr("Looking for notes"))
-        folder = Folder(self.vault, self.files, self._root(path, request), dry_run=request.dry_run)
-        remembered = MemoryFile(folder)
-        memory, save = remembered.memory, remembered.save
-        _choose(memory, request)
-        save()
-        writer = NoteWriter(folder, memory, self.drafts, self.files, self.exports)
-        keeper = Keeper(folder, memory, self.library, self.drafts, writer, self.yaml, self.exports)
-        run = Run(keeper, self.articles, batch, save, report, progress, request.refresh, folder.notes(self.yaml))
-        for unread, error in folder.failures.items():
-            report(Failed(input=str(folder.root / unread), error=error))
-        # Force reaches the notes that were chosen, and all of them where none was.
-        force_all = request.force and not (request.sources or request.filtered)
-        force_cached = force_all or (request.force and request.filtered)
-        try:
-            run.take(request.sources, albums=request.albums, force=request.force, named=True)
-            if request.albums:
-                run.take(request.cached or [], albums=True, force=force_cached, named=False)
-            run.take_cached(request.cached or [], force_cached)
-            run.take_followed_albums(force_all)
-            run.take_the_rest(force_all)
-            if not (request.dry_run or folder.failures):
-                self._tidy(folder, memory, writer.used, report)
-        finally:
-            save()
+            opened.file.save()
+            check_missing(folder, opened.found, state.articles)
+            for unread, error in folder.failures.items():
+                listen(Failed(input=str(folder.root / unread), error=error))
+            meter, writer = Meter(progress), NoteWriter(folder, state, self.drafts, self.files, self.exports)
+            baselines = Baselines(folder, self.library, self.drafts, self.yaml, self.exports)
+            notes = Reconciler(folder, state, self.library, self.drafts, baselines, writer, self.yaml, meter.tell)
+            run = SyncRun(folder, state, opened.found, notes, self.articles, batch, opened.file.save, listen, meter)
+            try:
+                run.run(selection, options.force)
+                with _reported(root, listen):
+                    self._tidy(folder, state, writer.used)
+            finally:
+                opened.file.save()
+                with _reported(root, listen):
+                    index.write(state, run.chapters() if state.options.index else {})
         return lines
 
+    def describe(self, path: str | Path) -> SyncedFolder:
+        with self._opened(self._root(path), dry_run=True) as opened:
+            return opened.described()
+
+    def follow(self, path: str | Path, album: Album, filters: Selection) -> SyncedFolder:
+        return self._change(path, lambda state: state.follow(followed_as(state, album, filters)))
+
+    def unfollow(self, path: str | Path, album: str) -> SyncedFolder:
+        return self._change(path, lambda state: state.unfollow(find_followed(state, album)))
+
     def note_of(self, root: Path, article_id: str) -> Path | None:
-        """The article's note in a synced folder, so that a plain export to that folder makes no second one."""
+        """Return the article's note in a synced folder, so that a plain export to that folder makes no second one."""
         names = [article_id, *self.articles.aliases(article_id)]
-        with suppress(ReaderError):  # what is wrong with the folder's memory is for sync to say
-            remembered = load_memory(self.vault.read(root / MEMORY_FILE), MEMORY_FILE).articles
+        with suppress(ReaderError):  # what is wrong with the folder's state is for sync to say
+            remembered = load_state(self.vault.read(root / STATE_FILE), STATE_FILE).articles
             for known in filter(None, map(remembered.get, names)):
                 data = self.vault.read(root / known.path) if is_searched(known.path) else None
                 if data and stated(self.yaml, NoteText.of(data).matter, "article_id") in names:
                     return root / known.path
-                notes = Folder(self.vault, self.files, root, dry_run=True).notes(self.yaml)
+                notes = scan(Folder(self.vault, self.files, root, dry_run=True), self.yaml).notes
                 return next((root / path for name in names for path in notes.get(name, [])), None)
         return None
 
-    def _root(self, path: str | Path, request: SyncRequest) -> Path:
+    def _change(self, path: str | Path, change: Callable[[FolderState], None]) -> SyncedFolder:
+        with self._opened(self._root(path)) as opened:
+            change(opened.state)
+            opened.file.save()
+            opened.index.write(opened.state, {})
+            return opened.described()
+
+    @contextmanager
+    def _opened(self, root: Path, progress: Progress = no_progress, *, dry_run: bool = False) -> Iterator[_Opened]:
+        """Lock the folder, find its notes, and read its state from both the hidden file and the index."""
+        waiting = partial(progress, 0, 0, tr("Waiting for another sync"))
+        with nullcontext() if dry_run else self.vault.locked(root, waiting):
+            progress(0, 0, tr("Looking for notes"))
+            folder = Folder(self.vault, self.files, root, dry_run=dry_run)
+            file, found = StateFile(folder), scan(folder, self.yaml)
+            index = Index(folder, self.files, found.indexes)
+            for state in reversed(index.states):
+                is_outdated = file.exists and not state.options.index
+                file.state.take_in(replace(state, articles={}) if is_outdated else state)
+            yield _Opened(folder, found, file, index)
+
+    def _root(self, path: str | Path) -> Path:
         if not str(path).strip() or CONTROL.search(str(path)) or find_links(str(path)):
             raise InvalidArgument(tr("{path} is no folder's name. Give the folder first.", path=quoted(str(path))))
         root = self.files.resolve(Path(path))
-        if not self.files.is_folder(root):
-            if self.files.digest(root) is not None:
-                raise InvalidArgument(tr("{path} is a file. Give the folder of the notes first.", path=root))
-            if not request.sources and request.cached is None:
-                raise InvalidArgument(tr("There is no folder {path}. To start one, give a source or --all.", path=root))
+        if not self.files.is_folder(root) and self.files.digest(root) is not None:
+            raise InvalidArgument(tr("{path} is a file. Give the folder of the notes first.", path=root))
         return root
 
-    def _tidy(self, folder: Folder, memory: Memory, used: set[str], report: Report) -> None:
-        try:
-            for path in crash_leavings(folder):
-                folder.remove(path)
-            if candidates := unused(folder, memory.picture_folders, used):
-                # Listed anew, and from the top of an Obsidian vault: a note may have been moved there, or just now.
-                tops = (each for each in folder.root.parents if self.files.is_folder(each / ".obsidian"))
-                vault = Folder(self.vault, self.files, next(tops, folder.root), dry_run=True)
-                if not vault.failures:
-                    sweep(folder, candidates, vault)
-        except ReaderError as error:
-            report(Failed(input=str(folder.root), error=error))
-        memory.picture_folders &= {path.rpartition("/")[0] for path in folder.paths}
+    def _tidy(self, folder: Folder, state: FolderState, used: set[str]) -> None:
+        if folder.dry_run or folder.failures:
+            return
+        for path in crash_leavings(folder):
+            folder.remove(path)
+        candidates = unused(folder, state.picture_folders, used)
+        if candidates := candidates and restorable(folder, candidates, self.pictures.digests()):
+            # Listed anew, and from the top of an Obsidian vault: a note may have been moved there, or just now.
+            tops = (each for each in folder.root.parents if self.files.is_folder(each / ".obsidian"))
+            vault = Folder(self.vault, self.files, next(tops, folder.root), dry_run=True)
+            if not vault.failures:
+                sweep(folder, candidates, vault)
+        state.picture_folders &= {path.rpartition("/")[0] for path in folder.paths}
 
 
-def _choose(memory: Memory, request: SyncRequest) -> None:
-    """The remembered options are checked too: a folder may come from someone else."""
-    memory.name = checked_template(memory.name if request.name is None else request.name)
-    memory.attachments = checked_path(memory.attachments if request.attachments is None else request.attachments)
-    tags = (one_line(tag).lstrip("#") for tag in (memory.tags if request.tags is None else request.tags))
-    memory.tags = list(dict.fromkeys(filter(None, tags)))
+@contextmanager
+def _reported(root: Path, report: SyncReport) -> Iterator[None]:
+    try:
+        yield
+    except ReaderError as error:
+        report(Failed(input=str(root), error=error))

@@ -56,8 +56,8 @@ class FolderOptions(Result):
     merge: bool = False
     index: bool = False
     look: Look | None = None
-    media: bool | None = None
-    """For these two, None leaves each note as it is, and makes new ones plain and without media."""
+    """None leaves each note with the look that it has, and makes new ones plain."""
+    media: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
