@@ -41,7 +41,7 @@ from .wechat.page.saved import Beside
 if TYPE_CHECKING:  # what few commands need is imported by the method that uses it
     from .export.runner import Listener, Summaries
     from .images.gallery import Gallery
-    from .sync.run import Report
+    from .sync.syncer import SyncReport
 
 LISTED_REVISIONS = 20
 MAX_FILTER_WORDS = 20
@@ -63,9 +63,8 @@ class Reader:
         self._summarizer = Summarizer(ports.summaries, ports.usage, library)
         last_summary = partial(self._summarizer.newest, of_any_revision=True)
         places = ports.files, ports.vault, ports.yaml, ports.formats, export_folder
-        self._exports = ExportParts(
-            *places, ports.articles, ports.exports, library, images, last_summary, ports.fetcher, self._refetch
-        )
+        stores = ports.articles, ports.exports, ports.images
+        self._exports = ExportParts(*places, *stores, library, images, last_summary, ports.fetcher, self._refetch)
 
     @property
     def keep_originals(self) -> bool:
@@ -364,18 +363,34 @@ class Reader:
         force: bool = False,
         dry_run: bool = False,
         batch: Batch | None = None,
-        report: Report | None = None,
+        report: SyncReport | None = None,
         progress: Progress | None = None,
+        **options: Any,
     ) -> list[results.Synced | results.Failed]:
-        """Add a note for each link, id or album, and update those in the folder. `report` gets each line at once."""
-        from .sync.syncer import SyncRequest
+        """Add a note for each source, and update those in the folder. `report` gets each line at once.
 
-        listed = self.articles(filter=filter, limit=2**31).items if all or filter else None
-        cached = None if listed is None else [item.article_id for item in reversed(listed)]
-        request = SyncRequest(sources, cached, bool(filter), album, refresh, name, attachments, tags, force, dry_run)
+        `options` are the other fields of `Selection` and `SyncOptions`, such as `since`, `merge` and `index`.
+        """
+        from .sync.options import SyncOptions
+
+        narrowing = {each.name: options.pop(each.name) for each in fields(Selection) if each.name in options}
+        selection = Selection(sources, all=all, filter=filter, album=album, refresh=refresh, **narrowing)
+        chosen = SyncOptions(name=name, attachments=attachments, tags=tags, force=force, dry_run=dry_run, **options)
         return self._exports.syncer.sync(
-            folder, request, batch or Batch(self), report or (lambda _: None), progress or no_progress
+            folder, selection, chosen, batch or Batch(self), report or (lambda _: None), progress or no_progress
         )
+
+    def folder(self, path: str | Path) -> results.SyncedFolder:
+        """Return the options and the albums that a folder remembers. This writes nothing, and asks no network."""
+        return self._exports.syncer.describe(path)
+
+    def follow(self, path: str | Path, album: results.Album, **filters: Any) -> results.SyncedFolder:
+        """Let the folder's next sync take this album, narrowed by `since`, `until`, `match` and `items`."""
+        return self._exports.syncer.follow(path, album, Selection(**filters))
+
+    def unfollow(self, path: str | Path, album: str) -> results.SyncedFolder:
+        """Stop following the album that has this link, id or title. Its notes stay."""
+        return self._exports.syncer.unfollow(path, album)
 
     def download(
         self,
