@@ -69,6 +69,7 @@ def test_any_workbook_gives_its_links_also_from_behind_words_and_formulas():
 
 def test_text_is_left_to_its_own_reader_and_a_file_that_cannot_be_read_is_refused(reader, articles):
     assert links_in(f"{LINK}\n{long_link()}".encode()) is None
+    assert links_in(f"Title,Account,Author,Date,Link,Note\n甲,乙,丙,2025,{LINK},{long_link()}".encode()) is None
     with refused("invalid_file", "old .xls"):
         links_in(b"\xd0\xcf\x11\xe0" + bytes(500))
     for data in (

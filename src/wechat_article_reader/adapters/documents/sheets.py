@@ -13,14 +13,16 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from zipfile import BadZipFile, ZipFile
 
 from ...core.domain.errors import InvalidFile
-from ...core.domain.file_format import LINK_COLUMN, Check, Sheet
+from ...core.domain.file_format import Check, Sheet
 from ...core.domain.link import find_links
 from ...core.domain.messages import catalogue, tr
+from ...core.export.book_list import COLUMNS
 
 MAX_PART_BYTES = 100 * 2**20
 _MAX_LINKS, _MAX_LINK_CHARS = 65_530, 2_079  # Excel's
 # Excel runs a CSV's cell that begins with one of these, also in their Chinese widths.
 _FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
+_MIN_HEADINGS = 8  # of our ten. Anyone's list may have a title, an account, an author, a date and a link
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
 _WORKSHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 
@@ -80,9 +82,11 @@ def links_in(data: bytes) -> list[str] | None:
 
 
 def _link_column(rows: list[dict[str, str]]) -> list[str] | None:
-    names = {LINK_COLUMN, catalogue("zh").gettext(LINK_COLUMN)}
-    columns = [column for column, name in rows[0].items() if name in names] if rows else []
-    if len(columns) != 1:
+    """Return None unless the rows are a list of ours, in either language."""
+    ours = {name: each for each in COLUMNS for name in (each.name, catalogue("zh").gettext(each.name))}
+    found = {ours[name]: column for column, name in rows[0].items() if name in ours} if rows else {}
+    columns = [column for each, column in found.items() if each.holds_links]
+    if not columns or len(found) < _MIN_HEADINGS:
         return None
     cells = (row.get(columns[0], "") for row in rows[1:] if any(row.values()))
     return [link for cell in cells for link in dict.fromkeys(find_links(cell) or [""])]

@@ -7,11 +7,7 @@ from datetime import date
 from typing import BinaryIO
 
 from .edition import Edition, ImageFile
-from .messages import tr
 from .results import Format, Look
-
-LINK_COLUMN = tr("Link")
-"""The heading by which a list is read back."""
 
 
 @dataclass(frozen=True, slots=True)

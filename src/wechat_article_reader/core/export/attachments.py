@@ -12,7 +12,7 @@ from ..media.saver import MediaSaver
 from ..read.library import Opened
 from .assets import failure_notes
 from .options import ExportRequest
-from .render import BookPlan, RequestFor, SummaryOf, Tally
+from .render import BookPlan, RequestFor, SummaryOf, Tally, chapter_folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +35,8 @@ class Attachments:
     def for_chapters(
         self, plan: BookPlan, request: ExportRequest, summary_of: SummaryOf, folder: str, progress: Progress
     ) -> RequestFor:
-        numbers = {article_id: number for number, article_id in enumerate(plan.article_ids, 1)}
-
         def request_for(opened: Opened) -> ExportRequest:
-            own = f"{folder}/{numbers[opened.record.article_id]:03}"
+            own = chapter_folder(folder, opened)
             return self.with_media(opened, replace(request, summary=summary_of(opened)), own, progress)
 
         return request_for

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 
-from ..domain.file_format import LINK_COLUMN, Column, Sheet
+from ..domain.file_format import Column, Sheet
 from ..domain.messages import local, tr
 from ..domain.results import Summary
 from ..domain.text import visible
@@ -12,13 +12,13 @@ from ..projection.export_text import UNTITLED, outdated_notes
 from ..read.library import Opened
 from .book_plan import BookPlan
 
-_COLUMNS = (
+COLUMNS = (
     Column(tr("Position"), 10),
     Column(tr("Title"), 56),
     Column(tr("Account"), 20),
     Column(tr("Author"), 16),
     Column(tr("Date"), 12),
-    Column(LINK_COLUMN, 32, holds_links=True),
+    Column(tr("Link"), 32, holds_links=True),
     Column(tr("Words"), 10),
     Column(tr("Pictures"), 11),
     Column(tr("Album"), 24),
@@ -29,7 +29,7 @@ _SUMMARY = Column(tr("AI summary"), 80)
 
 def sheet_of(plan: BookPlan, articles: Iterable[tuple[Opened, Summary | None]], with_summaries: bool) -> Sheet:
     """Rows are made as they are asked for. Where no article comes from an album, their positions count the rows."""
-    columns = [replace(each, name=local(each.name)) for each in (*_COLUMNS, *[_SUMMARY] * with_summaries)]
+    columns = [replace(each, name=local(each.name)) for each in (*COLUMNS, *[_SUMMARY] * with_summaries)]
 
     def rows() -> Iterator[list[str | int | date | None]]:
         for number, (opened, summary) in enumerate(articles, 1):

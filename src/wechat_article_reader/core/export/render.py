@@ -160,7 +160,7 @@ class Producer:
 
         def chapters(session: _Session) -> Iterator[Edition]:
             for opened, own in articles(plan.article_ids):
-                bundle = self._bundle(session, opened, f"{assets}/{done + 1:03}", own, check)
+                bundle = self._bundle(session, opened, chapter_folder(assets, opened), own, check)
                 tally.add(bundle)
                 beside.extend(bundle.assets)
                 yield bundle.edition
@@ -229,6 +229,11 @@ class Producer:
                     info = self._images.download_one(article_id, ImageRef("cover", 0, url, None, None, None), check)
             session.covers[url] = ImageFile(info, partial(self._images.data, url)) if info else None
         return session.covers.get(url)
+
+
+def chapter_folder(assets: str, opened: Opened) -> str:
+    """Return the folder for a chapter's files. It is named by the article, since the chapter's number can change."""
+    return f"{assets}/{opened.record.article_id[:8]}"
 
 
 def _has_summaries(request: ExportRequest) -> bool:
