@@ -43,7 +43,8 @@ def test_eight_processes_across_the_fronts_start_on_a_new_database(wechat):
         wechat.serve(f"{LINK}{mid}", article(mid=mid))
 
     def by_cli(links):
-        return [json.loads(row) for row in run("batch", *links, "--export", "markdown", "--json").stdout.splitlines()]
+        done = run("batch", *links, "--export", "markdown", "--json", encoding="utf-8")  # in a process of its own
+        return [json.loads(row) for row in done.stdout.splitlines()]
 
     def by_web(links):
         with serving("web", "--no-browser") as site, httpx.Client(base_url=site, trust_env=False, timeout=120) as http:
@@ -67,24 +68,27 @@ def test_eight_processes_across_the_fronts_start_on_a_new_database(wechat):
 KILLER = """
 import itertools, os, signal, sqlite3, sys
 from pathlib import Path
-import httpx, PIL.Image, pathvalidate
 from wechat_article_reader import open_reader
+def work(report):
+    with open_reader() as reader:
+        for page in ("first", "second"):
+            name = reader.import_page(Path("..", page).read_bytes()).article_id
+            os.write(1, report)
+            reader.export(name, "a.md", include_images=True, download_images=True)
+os.mkdir("warm")
+os.chdir("warm")
+work(b"")  # so that no child has to import anything
 STEPS = {"execute", "executemany", "commit", "write", "flush", "fsync", "replace", "mkdir"}
 for point in map(int, sys.stdin):
     if os.fork() == 0:
-        os.chdir(str(point))
-        os.environ["WECHAT_ARTICLE_READER_RUNTIME_DIR"] = "cache"
+        os.chdir(f"../{point}")
         steps = itertools.count()
         def watch(frame, event, function):
             if event == "c_return" and function.__name__ in STEPS and not isinstance(function.__self__, str):
                 if next(steps) == point:
                     os.kill(os.getpid(), signal.SIGKILL)
         sys.setprofile(watch)
-        with open_reader() as reader:
-            for page in ("first", "second"):
-                name = reader.import_page(Path("..", page).read_bytes()).article_id
-                os.write(1, b"cached ")
-                reader.export(name, "a.md", include_images=True, download_images=True)
+        work(b"cached ")
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
@@ -158,7 +162,8 @@ def test_a_read_only_folder_is_named():
     assert (cached_ids(), list(Path("notes").iterdir())) == ({name}, [])
 
 
-def test_a_locked_database_is_named_and_can_still_be_read():
+def test_a_locked_database_is_named_and_can_still_be_read(monkeypatch):
+    monkeypatch.setattr("wechat_article_reader.adapters.sqlite.database.PATIENCE_SECONDS", 0.2)
     name = run_json("fetch", saved(article()))["article_id"]
     with closing(sqlite3.connect(DATABASE, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")

@@ -53,10 +53,10 @@ class Database:
             yield session
 
     @contextmanager
-    def writing(self, patience: float = PATIENCE_SECONDS) -> Iterator[Session]:
+    def writing(self, patience: float | None = None) -> Iterator[Session]:
         """The write lock is taken first. A transaction that reads and then writes would fail, or lose an update."""
         with self._translated(), Session(self._engine, expire_on_commit=False) as session:
-            session.connection().exec_driver_sql(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+            session.connection().exec_driver_sql(f"PRAGMA busy_timeout = {(patience or PATIENCE_SECONDS) * 1000:.0f}")
             session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session
             session.commit()
