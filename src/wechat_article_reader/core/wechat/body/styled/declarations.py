@@ -10,7 +10,7 @@ Css = Mapping[str, str]
 Rgba = tuple[int, int, int, float]
 
 _URL = re.compile(r"url\([^()]*\)")
-_COLOUR = re.compile(r"(?:rgb|hsl)a?\([^()]{0,80}\)|#\w{3,8}|[a-z]{3,20}")
+_COLOUR = re.compile(r"(?:rgb|hsl)a?\((?:[\d\s.,%/-]|deg){1,80}\)|#\w{3,8}|[a-z]{3,20}")
 _LENGTH = re.compile(r"([-+]?)\s?(\d{1,6}(?:\.\d+)?|\.\d+)(px|pt|rem|em|vw|%|)")
 _PIXELS = {"px": 1.0, "": 1.0, "pt": 4 / 3, "rem": 16.0}
 _FLEX_WORDS = {"none": "0 0 auto", "auto": "1 1 auto", "initial": "0 1 auto"}

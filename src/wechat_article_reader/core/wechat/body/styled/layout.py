@@ -19,10 +19,13 @@ _Content = Box | float | str
 """A box, the width of some text, or `_BREAK`."""
 _REPLACED = frozenset({"img", "image", "embed", "svg"})
 _FROM_LEFT: dict[str | None, float] = {"center": 0.5, "right": 1, "flex-end": 1, "end": 1}
+_GRID_ROW = ("grid-row-start", "grid-row", "grid-area")
 _SPREAD = ("space-between", "space-around", "space-evenly")
 _REPEAT = re.compile(r"repeat\(\s*(\d{1,2})\s*,([^()]{1,40})\)")
 # Rows inside rows deeper than this are not looked for.
 _MAX_ROW_DEPTH = 6
+_MAX_TRACKS = 12
+_MAX_WIDTH = 100 * COLUMN_PIXELS
 _SLACK = 1.0
 # A box that is pulled up by this many pixels lies over the one before it.
 _OVERLAP = 80
@@ -85,7 +88,7 @@ class Layout:
     def _arrange(self, box: Box) -> None:
         frame = self.frames[box]
         before, after = _edges(box, "padding", frame.width)
-        inside = replace(frame, left=frame.left + before, width=max(frame.width - before - after, 1))
+        inside = replace(frame, left=frame.left + before, width=max(frame.width - max(before + after, 0), 1))
         children = [item for item in self._content[box] if isinstance(item, Box)]
         if box.display.endswith("grid"):
             self._grid(box, children, inside)
@@ -93,15 +96,17 @@ class Layout:
             self._flex(box, children, inside)
         else:
             self._flow(box, inside)
-            self._join_overlaps([child for child in children if child in self.frames], inside)
+        self._join_overlaps([child for child in children if child in self.frames], inside)
 
     def _join_overlaps(self, boxes: Sequence[Box], inside: Frame) -> None:
-        """A QR code may be pulled up over a banner. Nothing overlaps in our look, where a row comes nearest."""
+        """Make a row of boxes that lie over each other, such as a QR code on a banner: our look has no layers."""
         for under, over in pairwise(boxes if len(inside.columns) < _MAX_ROW_DEPTH else ()):
             pulled_up = (over.length("margin-top", inside.width) or 0) <= -_OVERLAP
-            if pulled_up and self.frames[under].columns == self.frames[over].columns == inside.columns:
-                for box in (under, over):
-                    self.frames[box].columns += ((under, box),)
+            same_cell = any(name in over.css and over.css[name] == under.css.get(name) for name in _GRID_ROW)
+            if (pulled_up or same_cell) and self.frames[over].columns == inside.columns:
+                if self.frames[under].columns == inside.columns:
+                    self.frames[under].columns += ((under, under),)
+                self.frames[over].columns += ((self.frames[under].columns[-1][0], over),)
 
     def _flow(self, box: Box, inside: Frame) -> None:
         """Stack the blocks, and fill lines with what stands between them."""
@@ -154,7 +159,8 @@ class Layout:
             basis = item.length("flex-basis", room)
             size = self._width(item, room, fills=False) if basis is None else max(basis, 0)
             if re.search(r"\bwrap", box.css.get("flex-wrap", "")) and used + _outer(item, size, room) > room + _SLACK:
-                lines, used = [*lines, []], 0
+                lines.append([])
+                used = 0
             lines[-1].append((item, size))
             used += _outer(item, size, room) + gap
         scrolls = re.search("auto|scroll", box.css.get("overflow-x") or box.css.get("overflow", ""))
@@ -174,8 +180,13 @@ class Layout:
     def _grid(self, box: Box, items: Sequence[Box], inside: Frame) -> None:
         stated = box.css.get("grid-template-columns", "").replace("minmax(0, 1fr)", "1fr")[:200]
         tracks = _REPEAT.sub(lambda found: f" {found[2]} " * int(found[1]), stated).split() or ["1fr"]
-        sizes = [length(track.replace("fr", "00%"), inside.width, box.style.size) or inside.width for track in tracks]
-        sizes = [max(size, 1) * min(inside.width / sum(max(each, 1) for each in sizes), 1) for size in sizes]
+        # `2fr` asks for twice the whole width, and `auto` for all of it. Then all are scaled to fit.
+        asked = [
+            max(length(track.removesuffix("fr"), inside.width, box.style.size) or inside.width, 0.01)
+            * (inside.width if track.endswith("fr") else 1)
+            for track in tracks[:_MAX_TRACKS]
+        ]
+        sizes = [size * min(inside.width / sum(asked), 1) for size in asked]
         for start in range(0, len(items), len(sizes)):
             row = zip(items[start : start + len(sizes)], sizes, strict=False)
             self._place([(item, self._width(item, size, fills=True)) for item, size in row], inside, 0)
@@ -184,7 +195,8 @@ class Layout:
         width = box.length("width", room)
         if width is None:
             width = min(room - sum(_edges(box, "margin", room)), room if fills else self._widest[box])
-        return max(min(width, box.length("max-width", room) or room), box.length("min-width", room) or 0, 1)
+        width = max(min(width, box.length("max-width", room) or room), box.length("min-width", room) or 0, 1)
+        return min(width, _MAX_WIDTH)
 
     def _place(self, line: Sequence[tuple[Box | None, float]], inside: Frame, shift: float) -> None:
         """Set the boxes and stretches of text side by side. `shift` is the part of the free room that goes before."""

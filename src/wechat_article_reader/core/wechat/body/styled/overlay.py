@@ -12,6 +12,7 @@ from ....domain.document import (
     COLUMN_PIXELS,
     MATH,
     Align,
+    Cell,
     Code,
     Container,
     Heading,
@@ -30,6 +31,8 @@ from .rows import Placed, side_by_side
 _NO_LETTERS = dict.fromkeys(map(ord, "\u200c\u200d\u3164\u2800"))  # a line is trimmed of these, as of spaces
 # A picture that lacks only a box's padding fills our column.
 _FULL_SHARE = 0.9
+# A narrower picture is folded away until it is tapped. It keeps its own size, so that it can be seen.
+_MIN_PIXELS = 6
 # A heading in a box narrower than this stands where the box does, however it is aligned inside it.
 _LABEL_SHARE = 0.7
 # Words that are out of order are searched for from the start, which takes time.
@@ -69,7 +72,9 @@ class _Overlay:
                 follows_picture = bool(result) and _is_captioned(result[-1].node)
                 node, frame = self._text_node(node, "left" if follows_picture else None)
             elif isinstance(node, Container):
-                children: Any = tuple(child for child, _ in side_by_side(self.placed(node.children), tables=False))
+                children: Any = tuple(
+                    child for child, _ in side_by_side(self.placed(node.children), tables=not isinstance(node, Cell))
+                )
                 node = replace(node, children=children)
             elif isinstance(node, Code) and self._text.startswith(letters := _letters(node.text), self._at):
                 self._at += len(letters)  # it was typed as lines of text
@@ -117,9 +122,9 @@ class _Overlay:
         return self._frames[box]
 
     def _picture(self, run: Run, box: Box | None) -> Run:
-        if not (box and box.picture and run.image):
+        if not (box and box.picture and run.image) or (width := self._frame_of(box).width) < _MIN_PIXELS:
             return run
-        share = self._frame_of(box).width / COLUMN_PIXELS
+        share = width / COLUMN_PIXELS
         if share < _FULL_SHARE:
             return run._replace(image=run.image._replace(share=round(share, 4)))
         # With no stated width it may well be smaller than the room that it has.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ....domain.document import COLUMN_PIXELS, Cell, Node, Paragraph, Row, Run, Table, is_picture, runs_in
+from ....domain.document import COLUMN_PIXELS, Cell, Node, Paragraph, Row, Run, Table, is_picture, plain, runs_in
 from .boxes import Box
 from .layout import Frame
 
@@ -16,6 +16,7 @@ _MAX_ROW_SHARE = 1.04
 # A column with less than this has no room for words.
 _MIN_WORDS_SHARE = 0.12
 _MAX_ICON_SHARE = 0.08
+_MAX_SIGN_CHARS = 4
 
 
 class Placed(NamedTuple):
@@ -30,6 +31,7 @@ class _Column(NamedTuple):
     left: float
     share: float
     """0 if it cannot be part of a row."""
+    has_picture: bool
 
 
 def side_by_side(placed: Sequence[Placed], *, tables: bool) -> list[tuple[Node, int]]:
@@ -40,12 +42,20 @@ def side_by_side(placed: Sequence[Placed], *, tables: bool) -> list[tuple[Node, 
 def _icons_in_lines(placed: Sequence[Placed]) -> Iterator[Placed]:
     """Yield the nodes, with each icon in the paragraph that it stood beside. A heading stays words alone."""
     group: list[Placed] = []
-    for each in placed:
-        if group and not _share_line(group[-1], each):
+    signs = {at + 1 for at in range(len(placed) - 2) if _has_sign_between(*placed[at : at + 3])}
+    for at, each in enumerate(placed):
+        if group and not (at in signs or at - 1 in signs or _share_line(group[-1], each)):
             yield from _joined(group)
             group = []
         group.append(each)
     yield from _joined(group)
+
+
+def _has_sign_between(first: Placed, middle: Placed, last: Placed) -> bool:
+    """Whether two pictures of any size shared a line with only a `→` or `VS` between them."""
+    sides = [each.frame.words for each in (first, last) if each.frame and is_picture(each.node)]
+    is_words = isinstance(middle.node, Paragraph) and not is_picture(middle.node)
+    return sides == ["after", "before"] and is_words and len(plain(middle.node)) <= _MAX_SIGN_CHARS
 
 
 def _share_line(one: Placed, following: Placed) -> bool:
@@ -85,7 +95,11 @@ def _in_rows(placed: Sequence[Placed], depth: int, *, tables: bool) -> list[tupl
             continue
         groups = [list(group) for _, group in groupby(members, lambda each: position(each, 1))]
         for line in _lines([_column(group, depth + 1, tables=tables) for group in groups]):
-            result += [_row(line)] if len(line) > 1 else line[0].nodes
+            # Words beside a picture go under it, unless they stand between two.
+            pictured = [at for at, column in enumerate(line) if column.has_picture]
+            start, end = (pictured[0], pictured[-1] + 1) if len(pictured) > 1 else (0, 0)
+            before, after = ([each for column in side for each in column.nodes] for side in (line[:start], line[end:]))
+            result += [*before, _row(line[start:end]), *after] if end else after
     return result
 
 
@@ -95,10 +109,11 @@ def _column(placed: Sequence[Placed], depth: int, *, tables: bool) -> _Column:
     left = min(frame.left for frame in frames)
     share = (max(frame.left + frame.width for frame in frames) - left) / COLUMN_PIXELS
     pictures = [node for node, _ in nodes if is_picture(node)]
-    if not pictures or not all(run.image and run.image.share for run in runs_in(pictures)):
-        return _Column(nodes, left, 0)
+    sized = all(run.image and run.image.share for run in runs_in(pictures))
     with_words = tables and share >= _MIN_WORDS_SHARE and all(isinstance(node, Paragraph) for node, _ in nodes)
-    return _Column(nodes, left, share if len(nodes) == 1 or with_words else 0)
+    return _Column(
+        nodes, left, share if sized and (len(nodes) == len(pictures) == 1 or with_words) else 0, bool(pictures)
+    )
 
 
 def _lines(columns: Sequence[_Column]) -> Iterator[list[_Column]]:
@@ -118,7 +133,7 @@ def _row(columns: Sequence[_Column]) -> tuple[Node, int]:
     count = sum(count for column in columns for _, count in column.nodes)
     total = sum(column.share for column in columns)
     scale = 1 / max(total, 1)
-    if all(len(column.nodes) == 1 for column in columns):
+    if all(len(column.nodes) == 1 and column.has_picture for column in columns):
         runs = (_scaled(run, scale) for run in runs_in(column.nodes[0][0] for column in columns))
         right = columns[-1].left + columns[-1].share * COLUMN_PIXELS
         return Paragraph(tuple(runs), Frame(columns[0].left, right - columns[0].left, ()).side), count
