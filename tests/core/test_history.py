@@ -142,6 +142,13 @@ def test_an_older_full_copy_wins_over_a_paid_preview_which_is_never_its_original
     assert reader.import_page(B, saved_at=LONG_AGO + timedelta(days=1)).status == "changed"
 
 
+def test_an_older_page_with_its_pictures_wins_over_an_import_without_them_but_not_over_a_fetch(reader, wechat):
+    reader.import_page(article(p(PROSE) + '<img src="./x_files/640">', mid=2))
+    assert reader.import_page(article(p(PROSE) + img("a"), mid=2), saved_at=LONG_AGO).image_count == 1
+    fetched = visit(reader, wechat, article(p(PROSE) + "<mp-common-vote></mp-common-vote>"))
+    assert reader.import_page(article(p(PROSE)), saved_at=LONG_AGO).revision == fetched.revision
+
+
 def test_the_history_keeps_its_order_when_the_clock_is_set_back(reader, wechat, monkeypatch):
     visit(reader, wechat, A)
     monkeypatch.setattr(time, "time", lambda now=time.time(): now - 86_400)  # noqa: B008

@@ -165,10 +165,10 @@ class Articles:
             return CacheSize(articles, revisions, images, summaries, size, originals, original_bytes or 0)
 
     def _stored(self, session: Session, row: ArticleRow) -> StoredArticle:
-        query = _revisions(row.id, RevisionRow.published, RevisionRow.seen_at)
+        query = _revisions(row.id, RevisionRow.published, RevisionRow.seen_at, col(RevisionRow.origin) == "imported")
         revisions = tuple(
-            StoredRevision(name, published, seen_at, cache(partial(self._snapshot, session, row.id, name)))
-            for name, published, seen_at in session.exec(query)
+            StoredRevision(name, published, seen_at, imported, cache(partial(self._snapshot, session, row.id, name)))
+            for name, published, seen_at, imported in session.exec(query)
         )
         sightings = partial(history.sightings, session, row.id)
         return StoredArticle(row.id, row.provisional, row.url, row.url_rank, revisions, bool(row.gone_code), sightings)

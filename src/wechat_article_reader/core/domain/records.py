@@ -40,6 +40,7 @@ class StoredRevision:
     name: str
     published: str | None
     seen_at: float
+    imported: bool
     snapshot: Callable[[], Snapshot]
 
 

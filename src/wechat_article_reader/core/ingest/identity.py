@@ -19,7 +19,7 @@ _ALWAYS_COMPARED = 4
 
 
 def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sighting) -> Filing:
-    """`sighting` says when and how the page was seen. A saved page may be older than what the cache has."""
+    """Return what the cache must hold now. `sighting` says when and how the page was seen."""
     live = sighting.origin == "fetched"
     related = _related(arrival, known, convert)
     identified = [each for each in related if not each.provisional]
@@ -36,10 +36,10 @@ def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sigh
     current, adds_entry = revision, differs or (gone and live)
     if before and differs and not live and (gone or _saved_before(sighting.at, before.seen_at)):
         sighting = replace(sighting, late=True)
-        if not is_poorer(convert(before.snapshot()), content, live=False):
+        if not _is_fuller(content, before, convert):
             current = before.name
-            known_files = {(e.revision, e.sha256) for each in same for e in each.history() if e.origin == "imported"}
-            adds_entry = (revision, sighting.sha256) not in known_files
+            history = [(entry.origin, entry.revision, entry.sha256) for each in same for entry in each.history()]
+            adds_entry = ("imported", revision, sighting.sha256) not in history
     links = [(link.rank, link.url) for link in arrival.links] + [(each.url_rank, each.url) for each in same]
     rank, url = max(links, key=lambda link: link[0], default=(-1, None))
     return Filing(
@@ -65,6 +65,11 @@ def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sigh
 def _saved_before(saved_at: float, seen_at: float) -> bool:
     """A page states only the second of its saving, so within that second it counts as the later."""
     return saved_at < (seen_at if saved_at % 1 else int(seen_at))
+
+
+def _is_fuller(copy: Content, current: StoredRevision, convert: Convert) -> bool:
+    """Whether an older saved page has what the current revision lacks: the paid part, or an import's pictures."""
+    return is_poorer(convert(current.snapshot()), copy, live=not current.imported)
 
 
 def _related(arrival: Arrival, known: Candidates, convert: Convert) -> list[StoredArticle]:
