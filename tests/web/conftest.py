@@ -1,25 +1,29 @@
+import asyncio
 import os
 import re
 import shutil
 import socket
 import threading
+from functools import cache
+from types import SimpleNamespace
 
 import httpx
 import pytest
-import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.pages import article
 from wechat_article_reader import open_reader
-from wechat_article_reader.web.app import create_app
+from wechat_article_reader.web.app import create_server
 
 expect.set_options(timeout=15_000)
+WIDE = {"width": 1280, "height": 720}
 
 
 class Server:
     """The web page on a thread. It can be stopped, and started again at the same address."""
 
-    port = 0
+    def __init__(self, port=0):
+        self.port = port
 
     def start(self):
         listener, ready = socket.create_server(("127.0.0.1", self.port)), threading.Event()
@@ -27,18 +31,23 @@ class Server:
 
         def run():
             with open_reader() as reader, listener:
-                config = uvicorn.Config(create_app(reader), log_level="warning", timeout_graceful_shutdown=1)
-                self._server = uvicorn.Server(config)
+                self._server = create_server(reader)
+                self.state = self._server.config.app.state
                 ready.set()
                 self._server.run([listener])
 
-        self._thread = threading.Thread(target=run)
-        self._thread.start()
+        self.thread = threading.Thread(target=run)
+        self.thread.start()
         assert ready.wait(60)
+        return self
 
     def stop(self):
         self._server.should_exit = True
-        self._thread.join()
+        self.thread.join()
+
+    def restart(self):
+        self.stop()
+        self.start()
 
 
 @pytest.fixture
@@ -48,14 +57,24 @@ def key():
 
 
 @pytest.fixture
-def server(environment, configure, key, tmp_path, monkeypatch):
+def new_server(environment, configure, key, tmp_path, monkeypatch, wechat):
+    """Starts a server on the test's cache."""
     configure(DEEPSEEK__API_KEY=key, SCRAPER__MAX_RETRIES=0)
     # Only Linux heeds XDG_CONFIG_HOME, and no test may write the real settings.
     monkeypatch.setattr("platformdirs.user_config_path", lambda *_, **__: tmp_path / "config")
-    running = Server()
-    running.start()
-    yield running
-    running.stop()
+    # uvicorn would sleep for 0.2 s at each stop.
+    hasty = SimpleNamespace(**vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(seconds / 5)})
+    monkeypatch.setattr("uvicorn.server.asyncio", hasty)
+    servers = []
+    yield lambda: servers.append(Server().start()) or servers[-1]
+    wechat.closing.set()
+    for each in servers:
+        each.stop()
+
+
+@pytest.fixture
+def server(new_server):
+    return new_server()
 
 
 @pytest.fixture
@@ -65,18 +84,24 @@ def site(server):
 
 @pytest.fixture
 def http(site):
-    with httpx.Client(base_url=site, trust_env=False, timeout=60) as client:
+    with httpx.Client(base_url=site, trust_env=False, verify=False, timeout=60) as client:
         yield client
 
 
 @pytest.fixture(scope="package")
-def browser():
+def chromium():
+    """Playwright's launcher, and the path of the browser."""
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not found:
         (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("Chromium is not on PATH")
-    offline = ["--no-proxy-server", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=offline)
+        yield playwright.chromium, found
+
+
+@pytest.fixture(scope="package")
+def browser(chromium):
+    offline = ["--no-proxy-server", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    return chromium[0].launch(executable_path=chromium[1], args=offline)
 
 
 @pytest.fixture
@@ -85,27 +110,52 @@ def locale():
 
 
 @pytest.fixture
-def context(browser, site, locale):
-    clipboard = ["clipboard-read", "clipboard-write"]
-    with browser.new_context(base_url=site, locale=locale, timezone_id="Asia/Shanghai", permissions=clipboard) as made:
+def context(browser, site):
+    """A browser profile of the test's own."""
+    with browser.new_context(base_url=site) as made:
         yield made
 
 
+@pytest.fixture(scope="package")
+def tab_in(browser):
+    """One tab for each language, which all tests share: opening a tab costs more than most tests do."""
+    options = {"timezone_id": "Asia/Shanghai", "permissions": ["clipboard-read", "clipboard-write"], "viewport": WIDE}
+    return cache(lambda locale: browser.new_context(locale=locale, **options).new_page())
+
+
 @pytest.fixture
-def page(context, site):
+def page(tab_in, locale, site, monkeypatch):
     """A tab that fails its test on any console error or outside request. Failed calls are the test's to judge."""
-    tab, problems = context.new_page(), []
+    tab, problems = tab_in(locale), []
 
     def on_console(message):
         call = message.location["url"].startswith(f"{site}/api/") or "ERR_CONNECTION_" in message.text
         if message.type == "error" and not call:
             problems.append(message.text)
 
-    tab.on("console", on_console)
-    tab.on("pageerror", lambda error: problems.append(error))
-    tab.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-    tab.on("request", lambda request: request.url.startswith(site) or problems.append(request.url))
+    listeners = {
+        "console": on_console,
+        "pageerror": lambda error: problems.append(error),
+        "dialog": lambda dialog: (problems.append(dialog.message), dialog.dismiss()),
+        "request": lambda request: request.url.startswith(site) or problems.append(request.url),
+    }
+    for name, listener in listeners.items():
+        tab.on(name, listener)
+    goto = tab.goto
+    monkeypatch.setattr(tab, "goto", lambda path: goto(site + path.removeprefix(site)))
     yield tab
+    for name, listener in listeners.items():
+        tab.remove_listener(name, listener)
+    for other in tab.context.pages[1:]:
+        other.close()
+    tab.unroute_all()
+    tab.context.unroute_all()
+    tab.context.clear_cookies()
+    if tab.viewport_size != WIDE:
+        tab.set_viewport_size(WIDE)
+    if tab.url.startswith(site):  # a later test may get the same port
+        tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+    goto("about:blank")
     assert problems == []
 
 
@@ -126,7 +176,7 @@ def download(page):
     """Open the download dialog with a button, tick these choices, and return the name and bytes of the file."""
 
     def choose(button, *choices, title=None):
-        page.get_by_role("button", name=button, exact=True).click()
+        page.get_by_role("button", name=re.compile(f"^{button}")).click()
         for choice in choices:
             page.locator("#download label").filter(has_text=re.compile(rf"^\s*{choice}")).locator("input").check()
         if title:
@@ -136,3 +186,16 @@ def download(page):
         return started.value.suggested_filename, started.value.path().read_bytes()
 
     return choose
+
+
+@pytest.fixture
+def add(page):
+    """Paste links into the library."""
+
+    def paste(*links):
+        if page.url.count("/") != 3 or not page.url.endswith("/"):
+            page.goto("/")
+        page.get_by_label("Article links").fill("\n".join(links))
+        page.get_by_role("button", name="Add", exact=True).click()
+
+    return paste

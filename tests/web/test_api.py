@@ -1,19 +1,23 @@
 import asyncio
 import io
+import json
 import socket
 import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import unquote
 
 import httpx
 import pytest
 
 from tests.support import pages
+from tests.support.albums import ALBUM, album_reply, listed, serve_articles
 from tests.support.mcp_client import connected
+from tests.support.media import AUDIO, MP3, lecture, serve_media
 from tests.support.pages import LINK, article, chapters, image_url, img, picture
-from tests.support.running import ROOT, run, run_json, serving
+from tests.support.running import ROOT, run, run_json, saved, serving
 from wechat_article_reader.web import guard
 
 
@@ -63,6 +67,47 @@ def test_errors_are_the_contracts_json_with_fitting_statuses(http, wechat):
     assert http.delete("/api/article", params=one).status_code == 204
     assert http.get(f"/articles/{one['article_id']}").status_code == 404
     assert len(wechat.requests) == 1
+
+
+def test_an_album_is_listed_selected_and_exported_and_what_it_lacks_is_said(http, wechat):
+    wechat.serve(ALBUM, album_reply([listed(mid) for mid in (1, 2, 3)], count=4))
+    serve_articles(wechat, {1: pages.DELETED, 2: article(title="第 2 回", mid=2)})
+    album = http.post("/api/album", json={"url": ALBUM, "items": "2-3"}).json()
+    assert ([item["position"] for item in album["items"]], album["unlisted"]) == ([2, 3], 1)
+    selection = {"sources": [ALBUM], "items": "1-2"}
+    selected = http.post("/api/select", json=selection).json()
+    assert [line.get("title") or line["error"]["code"] for line in selected["items"]] == ["article_deleted", "第 2 回"]
+    assert "album_incomplete" in [note["code"] for note in selected["notes"]]
+    book = http.post("/api/export", json=selection | {"format": "docx", "book": True})
+    assert unquote(book.headers["content-disposition"]).endswith("江湖&夜雨.docx")
+    assert (book.headers["x-articles"], book.headers["x-articles-failed"]) == ("1", "1")
+    codes = {note["code"] for note in json.loads(book.headers["x-notes"])}
+    assert codes >= {"album_incomplete", "chapters_missing", "article_deleted"}
+    assert error(http.post("/api/export", json=selection | {"items": "1"})) == (410, "article_deleted")
+    assert error(http.post("/api/export", json=selection | {"sinse": "2025"})) == (400, "invalid_argument")
+
+
+def test_a_source_is_never_a_file_of_this_machine(http, reader):
+    for source in (saved(article()), str(Path("page.html").absolute()), "."):
+        assert "error" in http.post("/api/select", json={"sources": [source]}).json()["items"][0]
+    assert reader.articles().total == 0
+
+
+def test_every_export_route_takes_a_look_and_media(http, wechat):
+    serve_media(wechat)
+    article_id = imported(http, lecture(body='<p><span style="color: red">红</span>字</p>' + AUDIO))["article_id"]
+    routes = {"article/export": {"article_id": article_id}, "articles/export": {"article_ids": [article_id]}}
+    for route, subject in (routes | {"export": {"sources": [article_id]}}).items():
+        made = http.post(f"/api/{route}", json=subject | {"look": "styled", "media": True})
+        archive = zipfile.ZipFile(io.BytesIO(made.content))
+        files = {name.rpartition(".")[2]: archive.read(name) for name in archive.namelist()}
+        assert (files["mp3"], b"<span" in files["md"], made.headers["x-media-saved"]) == (MP3, True, "1")
+
+
+def test_the_record_and_who_is_serving(http, reader):
+    record = http.post("/api/article/record", json={"article_id": imported(http, article(mid=0))["article_id"]})
+    assert reader.verify(io.BytesIO(record.content)).sha256 == record.headers["x-record-sha256"]
+    assert http.get("/api/about").json()["app"] == "wechat-article-reader"
 
 
 def test_the_difference_between_two_revisions(http):

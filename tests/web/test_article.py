@@ -6,7 +6,6 @@ from datetime import datetime, timedelta, timezone
 from playwright.sync_api import expect
 
 from tests.support import pages
-from tests.support.albums import ALBUM, ALBUM_ID, listed, serve_album, serve_articles
 from tests.support.pages import LINK, PROSE, article, chapters, completion, image_url, img, p, picture
 from tests.support.running import DEEPSEEK, ROOT
 from tests.support.stand_in import reply
@@ -83,16 +82,50 @@ def test_a_refresh_marks_what_is_gone_and_shows_what_changed(page, show, wechat,
     assert "99 元" in download("Download")[1].decode()
 
 
-def test_an_articles_album_is_listed_and_added(page, reader, wechat):
-    serve_album(wechat, [listed(1), listed(2)])
-    serve_articles(wechat, {2: article(title="第 2 回", mid=2)})
-    album = {"album_id": ALBUM_ID, "title": "夜雨", "link": ALBUM}
-    cached = reader.import_page(pages.current({"appmsgalbuminfo": album}, f'<div id="js_content">{PROSE}</div>'))
+def test_a_refresh_on_an_earlier_revision_reports_only_what_is_new(page, show, reader, wechat):
+    wechat.serve(DEEPSEEK, completion("初稿的摘要。"))
+    wechat.serve(LINK, article("二稿", link=LINK), article("二稿", link=LINK), article("三稿", link=LINK))
+    first = show("初稿", link=LINK)
+    reader.summarize(first.article_id)
+    page.get_by_role("button", name="Refresh").click()
+    expect(page.locator("#notes")).to_contain_text("The summary that you made belongs to an earlier revision.")
+    expect(page.get_by_role("status").get_by_role("link")).to_have_text("See the changes")
+    page.get_by_role("link", name="Read it there").click()
+    expect(page.locator("#summary")).to_contain_text("初稿的摘要。")
+    page.get_by_role("button", name="Refresh").click()
+    expect(page.get_by_role("status")).to_have_text("The article has not changed.")
+    page.get_by_role("button", name="Refresh").click()
+    page.get_by_role("link", name="See the changes").click()
+    expect(page.locator(".change del, .change ins")).to_have_text(["二", "三"])
+
+
+def test_differences_are_drawn_as_the_article_is_with_both_pictures(page, reader, wechat):
+    for name, size in (("a", (60, 40)), ("b", (80, 40))):
+        wechat.serve(image_url(name), picture(size))
+        cached = reader.import_page(article(p(f"<b>要点</b>是 {name}，{PROSE}") + p(img(name))))
+    page.goto(f"/articles/{cached.article_id}/changes")
+    page.get_by_label("Show images").check()
+    expect(page.locator("del img")).to_have_js_property("naturalWidth", 60)
+    expect(page.locator("ins img")).to_have_js_property("naturalWidth", 80)
+    expect(page.locator(".change strong")).to_have_text("要点")
+
+
+def test_the_history_tells_each_event_and_gives_the_record(page, show, reader, wechat):
+    wechat.serve(LINK, *(article(text, link=LINK) for text in ("甲稿", "乙稿", "甲稿")), pages.DELETED)
+    for _ in range(3):
+        cached = reader.ingest(LINK, refresh=True)
     page.goto(f"/articles/{cached.article_id}")
-    page.get_by_role("button", name="Album: 夜雨").click()
-    expect(page.locator("#album a")).to_have_text(["第 1 回"])
-    page.get_by_role("button", name="Add all 2 articles").click()
-    expect(page.locator("#totals")).to_have_text("2 done")
+    page.get_by_role("link", name="History").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save the record").click()
+    with started.value.path().open("rb") as record:
+        expect(page.get_by_role("status")).to_contain_text(reader.verify(record).sha256)
+    expect(page.locator("#history strong")).to_have_text(
+        ["First seen", "Changed", "Changed back", "Deleted by its publisher"]
+    )
+    expect(page.locator("#history li").last).to_contain_text("Original kept")
+    page.get_by_role("link", name="What changed").last.click()
+    expect(page.locator(".change del, .change ins")).to_have_text(["乙", "甲"])
 
 
 def test_script_in_an_article_or_a_summary_stays_text(page, show, reader, wechat):
@@ -114,14 +147,14 @@ def test_script_in_an_article_or_a_summary_stays_text(page, show, reader, wechat
     expect(page.locator(".articles a")).to_have_text(attack)
 
 
-def test_an_svg_image_opened_by_itself_runs_no_script(page, show, wechat, context):
+def test_an_svg_image_opened_by_itself_runs_no_script(page, show, wechat, site):
     svg = '<svg xmlns="http://www.w3.org/2000/svg" width="60" height="40"><script>window.ran = true</script></svg>'
     wechat.serve(image_url("a"), svg.encode())
     show(p(PROSE) + img("a"))
     page.get_by_label("Show images").check()
     expect(page.locator("article img")).to_have_js_property("naturalWidth", 60)
-    alone = context.new_page()
-    alone.goto(page.locator("article img").get_attribute("src"))
+    alone = page.context.new_page()
+    alone.goto(site + page.locator("article img").get_attribute("src"))
     assert alone.evaluate("[document.documentElement.tagName, window.ran]") == ["svg", None]
 
 

@@ -1,20 +1,27 @@
-"""The bookmarklet, on a stand-in for WeChat's page that is answered inside the browser."""
+"""The bookmarklet, on stand-ins for WeChat's page that have a strict content security policy."""
 
+import json
 from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.support import pages
 from tests.support.pages import LINK, PROSE, article
+from tests.support.stand_in import reply
 
 STRICT = {"Content-Security-Policy": "default-src 'none'; base-uri 'none'; require-trusted-types-for 'script'"}
 
 
 @pytest.fixture
-def bookmark(page):
-    page.goto("/settings")
-    return unquote(page.get_by_role("link", name="Send to reader").get_attribute("href").removeprefix("javascript:"))
+def address(http):
+    return LexborHTMLParser(http.get("/settings").text).css_first(".bookmarklet").attributes["href"]
+
+
+@pytest.fixture
+def bookmark(address):
+    return unquote(address.removeprefix("javascript:"))
 
 
 def visit(context, url, body, **headers):
@@ -24,16 +31,38 @@ def visit(context, url, body, **headers):
     return tab
 
 
-def test_one_click_opens_the_article_and_clears_its_failed_row(page, context, bookmark, wechat, reader):
-    wechat.serve(LINK, pages.CHALLENGE)
-    page.goto("/")
-    page.get_by_label("Article links").fill(LINK)
-    page.keyboard.press("Enter")
+@pytest.fixture
+def profile(chromium, address, wechat, tmp_path):
+    """A browser that has the bookmark, blocks pop-ups as usual, and finds WeChat at the stand-in."""
+    bookmarks = {"bookmark_bar": [], "other": [{"type": "url", "name": "Send", "url": address}], "synced": []}
+    roots = {name: {"type": "folder", "name": name, "children": children} for name, children in bookmarks.items()}
+    (tmp_path / "profile" / "Default").mkdir(parents=True)
+    (tmp_path / "profile" / "Default" / "Bookmarks").write_text(json.dumps({"version": 1, "roots": roots}))
+    hosts = f"--host-resolver-rules=MAP mp.weixin.qq.com {wechat.address}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with chromium[0].launch_persistent_context(
+        tmp_path / "profile",
+        executable_path=chromium[1],
+        args=["--no-proxy-server", "--disable-quic", hosts],
+        ignore_default_args=["--disable-popup-blocking"],
+        ignore_https_errors=True,
+        locale="en-US",
+    ) as context:
+        yield context
+
+
+def test_a_click_on_the_real_bookmark_passes_the_policy_and_clears_the_failed_row(page, add, profile, wechat, reader):
+    body = article(title="验证之后", script="window.ran = true")
+    wechat.serve(LINK, pages.CHALLENGE, reply(body, headers=STRICT | {"Content-Type": "text/html"}))
+    add(LINK)
     link = page.locator("#jobs [data-state=failed] a").get_attribute("href")
-    tab = visit(context, f"{link}?poc_token=secret", article(title="验证之后"))
+    # The browser's own list of bookmarks, which opens one in the active tab just as the bookmarks bar does.
+    (bookmarks := profile.pages[0]).goto("chrome://bookmarks-side-panel.top-chrome/")
+    (tab := profile.new_page()).goto(f"{link}?poc_token=secret")
+    assert tab.evaluate("window.ran") is None  # the policy is in force
     for words in ("Added to the library.", "Already in the library, and unchanged."):
+        tab.bring_to_front()
         with tab.expect_popup() as opened:
-            tab.evaluate(bookmark)
+            bookmarks.get_by_role("button", name="Send").first.click()
         expect(opened.value.locator("article")).to_have_text(PROSE)
         expect(opened.value.get_by_role("status")).to_have_text(words)
         assert opened.value.evaluate("opener") is None

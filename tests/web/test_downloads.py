@@ -1,6 +1,7 @@
 """Each kind of download, and what the page says about it."""
 
 import io
+import re
 import zipfile
 
 import pytest
@@ -45,10 +46,11 @@ def test_linked_missing_and_failed_images_are_said_to_be_so(page, show, wechat, 
     expect(page.get_by_role("status")).to_contain_text("1 image was left out")
     assert wechat.requests == []
     download("Download", "Linked", "Word")  # Word has no linked images
-    expect(page.get_by_role("alert")).to_contain_text("1 image could not be downloaded")
+    expect(page.get_by_role("alert")).to_contain_text("1 image could not be downloaded. WeChat no longer has")
+    expect(page.get_by_role("button", name="Try again")).to_have_count(0)
 
 
-def test_a_selection_becomes_a_book_oldest_first(page, reader, download):
+def test_a_selection_becomes_a_book_oldest_first_or_in_the_users_order(page, reader, download):
     for mid in (2, 1, 3):
         reader.import_page(article(title=f"第{mid}回", mid=mid).replace(b"1760000000", b"176%d000000" % mid))
     page.goto("/")
@@ -57,6 +59,57 @@ def test_a_selection_becomes_a_book_oldest_first(page, reader, download):
     contents = next(text for text in parts(data).values() if b'epub:type="toc"' in text).decode()
     assert name == "夜雨集.epub"
     assert contents.index("第1回") < contents.index("第2回") < contents.index("第3回")
+    page.get_by_text("3 selected").click()
+    page.get_by_role("button", name="Reverse").click()
+    page.locator("#order li", has_text="第1回").get_by_label("Move up").click()
+    name, data = download("Export", "HTML", "One book")
+    assert "夜雨集" not in name
+    assert re.findall("第.回", data.decode())[-3:] == ["第3回", "第1回", "第2回"]
+    listed = download("Export", "CSV")[1].decode("utf-8-sig")
+    assert re.findall("第.回", listed) == ["第3回", "第1回", "第2回"]
+
+
+def test_a_look_is_offered_where_the_format_has_it(page, show, download):
+    show(p(f'{PROSE}<span style="color: rgb(160, 0, 0)">要紧</span>'))
+    assert b"<span" not in download("Download")[1]
+    assert b"<span" in download("Download", "With colours")[1]
+    expect(page.locator("[name=look][value=original]")).to_be_disabled()
+    assert b'class="layout' in download("Download", "HTML", "Original layout")[1]
+
+
+def test_a_429_on_images_names_the_wait_and_the_articles_and_the_retry_waits(
+    page, reader, wechat, download, monkeypatch
+):
+    monkeypatch.setattr("wechat_article_reader.adapters.network.refusals.SHORTEST_REST_SECONDS", 2)
+    wechat.serve(image_url("a"), reply(status=429), picture())
+    reader.import_page(article(p(PROSE) + img("a"), title="有图的"))
+    reader.import_page(article(title="没图的", mid=2))
+    page.goto("/")
+    page.get_by_label("Select this page").check()
+    download("Export")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("too often.*1 minute.*belong to: “有图的”"))
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Try again").click()
+    assert picture() in parts(started.value.path().read_bytes()).values()
+    assert len(wechat.requests) == 2
+
+
+def test_an_article_that_is_deleted_during_an_export_is_only_left_out(page, reader, wechat):
+    def delete_the_other(handler):
+        reader.delete(other.article_id)
+        reply(picture())(handler)
+
+    wechat.serve(image_url("a"), delete_the_other)
+    other = reader.import_page(article(title="删掉的", mid=2))
+    reader.import_page(article(p(PROSE) + img("a"), title="留下的").replace(b"1760000000", b"1700000000"))
+    page.goto("/")
+    page.get_by_label("Select this page").check()
+    page.get_by_role("button", name="Export").click()
+    page.get_by_label("One book").check()
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save the file").click()
+    assert picture() in parts(started.value.path().read_bytes()).values()
+    expect(page.get_by_role("alert")).to_contain_text("was left out: “删掉的”")
 
 
 @pytest.mark.parametrize("leave", [False, True])
@@ -66,7 +119,9 @@ def test_a_long_export_shows_progress_and_is_cancelled_or_waits_in_the_queue(pag
     show(p(PROSE) + img("a") + img("b"))
     page.get_by_role("button", name="Download").click()
     page.get_by_role("button", name="Save the file").click()
-    expect(page.get_by_role("status")).to_contain_text("(1/2)")
+    page.get_by_role("status").get_by_text("1 of 2 done").click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("status")).to_contain_text("1 of 2 done")
     if leave:
         page.goto("/")
         wechat.closing.set()
@@ -76,6 +131,7 @@ def test_a_long_export_shows_progress_and_is_cancelled_or_waits_in_the_queue(pag
         assert http.get(started.value.url).content == data  # as a download manager asks again
     else:
         page.get_by_role("status").get_by_role("button", name="Cancel").click()
+        expect(page.get_by_role("status")).to_be_empty()
         expect(page.get_by_role("button", name="Download")).not_to_have_attribute("aria-busy", "true")
         page.goto("/")
     expect(page.locator("#queue")).to_be_hidden()

@@ -6,7 +6,9 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import article
+from tests.support import pages
+from tests.support.albums import ALBUM, ALBUM_ID
+from tests.support.pages import PROSE, article
 
 
 @pytest.fixture
@@ -96,9 +98,14 @@ def test_a_slow_reply_to_the_filter_does_not_replace_a_newer_one(page, ids):
     page.route("**/?filter=2", lambda route: held.append(route))
     page.get_by_role("searchbox").press_sequentially("21")
     expect(page.locator(".articles a")).to_have_text(["第21篇"])
-    with page.expect_event("requestfinished"):
-        held[0].continue_()
-    page.wait_for_timeout(200)
+    # The page has dealt with the slow reply by the first task after it is parsed.
+    page.evaluate("""() => { const parse = DOMParser.prototype.parseFromString;
+        DOMParser.prototype.parseFromString = function (text, type) {
+            if (text.includes('value="2"')) setTimeout(() => (document.title = "dealt with"));
+            return parse.call(this, text, type);
+        } }""")
+    held[0].continue_()
+    expect(page).to_have_title("dealt with")
     expect(page.locator(".articles a")).to_have_text(["第21篇"])
 
 
@@ -110,3 +117,32 @@ def test_not_answering_goes_when_the_server_is_back(page, ids, server):
     server.start()
     expect(page.get_by_text("not answering")).to_be_hidden()
     expect(page.locator(".articles a")).to_have_text(["第21篇"])
+
+
+def test_the_library_is_narrowed_by_account_album_and_date(page, reader):
+    reader.import_page(article(title="早的", account="甲号", mid=3).replace(b"1760000000", b"1700000000"))
+    reader.import_page(article(title="晚的", account="甲号", mid=2))
+    data = {"title": "合集里的", "appmsgalbuminfo": {"album_id": ALBUM_ID, "title": "夜雨", "link": ALBUM}}
+    reader.import_page(pages.current(data, f'<div id="js_content">{PROSE}</div>'))
+    page.goto("/")
+    page.get_by_text("By account, album or date").click()
+    page.locator("#albums").select_option("夜雨")
+    expect(page.locator(".articles a")).to_have_text(["合集里的"])
+    page.locator("#albums").select_option("All")
+    page.locator("#accounts").select_option("甲号")
+    expect(page.locator(".articles a")).to_have_text(["晚的", "早的"])
+    page.get_by_label("Until").fill("2024-01-01")
+    expect(page.locator(".articles a")).to_have_text(["早的"])
+    page.reload()
+    expect(page.locator("#accounts")).to_have_value("甲号")
+    expect(page.locator(".articles a")).to_have_text(["早的"])
+
+
+def test_quit_asks_and_then_stops_the_server(page, server):
+    page.goto("/")
+    page.get_by_role("button", name="Quit").click()
+    assert server.thread.is_alive()
+    page.locator("#confirm").get_by_role("button", name="Quit").click()
+    expect(page.get_by_text("The reader has quit")).to_be_visible()
+    server.thread.join(30)
+    assert not server.thread.is_alive()

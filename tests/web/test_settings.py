@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import PROSE, completion
+from tests.support.pages import LINK, PROSE, article, completion
 from tests.support.running import DEEPSEEK, PREFIX
 from wechat_article_reader.settings import load_settings, settings_file, user_settings_file
 from wechat_article_reader.web.app import create_app
@@ -51,6 +51,9 @@ def test_a_key_works_at_once_is_never_shown_and_never_follows_a_changed_address(
     assert [(each.url, each.headers["authorization"]) for each in wechat.requests] == [(DEEPSEEK, "Bearer sk-first")]
     page.goto("/settings")
     page.get_by_role("button", name="Remove the key").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Remove the key?")
+    assert at_next_start()[0] == "sk-first"
+    page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(page.get_by_label("Key")).to_have_attribute("placeholder", "sk-…")
     assert at_next_start() == ("", FORM["base_url"], "my-model")
 
@@ -110,3 +113,13 @@ def test_a_named_file_is_the_one_that_is_written(reader):
     settings.save(api_key="sk-new", forget_key=False, **FORM)
     assert load_settings(Path("mine.env")).deepseek.api_key.get_secret_value() == "sk-new"
     assert settings.warnings() == []
+
+
+def test_keeping_originals_works_at_once_and_after_a_restart(page, http, wechat):
+    wechat.serve(LINK, article())
+    page.goto("/settings")
+    page.get_by_label("Keep the original").check()
+    expect(page.get_by_role("status")).to_contain_text("Saved")
+    one = {"article_id": http.post("/api/article/fetch", json={"url": LINK}).json()["article_id"]}
+    assert http.get("/api/article/history", params=one).json()["history"][0]["original"]
+    assert load_settings(settings_file()).keep_originals

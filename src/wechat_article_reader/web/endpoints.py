@@ -1,6 +1,8 @@
 """A route parses its arguments, calls a function on a worker thread, and makes a response of the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -17,6 +19,21 @@ from .language import answer
 
 MAX_FILES = 5_000
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class _UploadFields(BaseModel):
+    saved_at: datetime | None = None
+    group: int | None = None
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    page: bytes
+    beside: Beside
+    saved_at: datetime | None
+    group: int | None
+    """That of the files which were dropped together with it."""
 
 
 def respond_with(result: Any) -> Response:
@@ -44,8 +61,12 @@ def route(
 
 
 def from_query(model: type[Model], request: Request) -> Model:
+    return _from_fields(model, request.query_params)
+
+
+def _from_fields(model: type[Model], fields: Mapping[str, object]) -> Model:
     try:
-        return model.model_validate({name: value for name, value in request.query_params.items() if value})
+        return model.model_validate({name: value for name, value in fields.items() if value})
     except ValidationError as error:
         raise invalid_argument(error.errors()) from None
 
@@ -57,11 +78,12 @@ async def _from_body(model: type[Model], request: Request) -> Model:
         raise invalid_argument(error.errors()) from None
 
 
-async def uploaded_page(request: Request) -> tuple[str, bytes, Beside]:
-    """The name and bytes of the form's `file`, and the way to the files `beside` it, each at its `path`."""
+async def uploaded_page(request: Request) -> Upload:
+    """Read the form's `file`, and the files `beside` it, each at its `path`."""
     async with request.form(max_files=MAX_FILES, max_fields=MAX_FILES) as form:
         if not isinstance(page := form.get("file"), UploadFile):
             raise InvalidArgument(tr("Send the saved page as the form field `file`."))
         pairs = zip(form.getlist("path"), form.getlist("beside"), strict=False)
         files = {str(path): await file.read() for path, file in pairs if isinstance(file, UploadFile)}
-        return page.filename or "", await page.read(), files.get
+        given = _from_fields(_UploadFields, form)
+        return Upload(page.filename or "", await page.read(), files.get, given.saved_at, given.group)

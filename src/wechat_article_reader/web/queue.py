@@ -1,176 +1,192 @@
-"""The server's list of work, which outlasts any tab. Links wait their turn; files and exports never wait."""
+"""The server's stored list of work, which outlasts a tab and a restart. Links wait their turn; other jobs never do."""
 
-from collections import Counter
-from collections.abc import Callable
-from contextvars import copy_context
-from dataclasses import dataclass
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from threading import RLock, Thread
+from typing import BinaryIO
 
-from ..core.domain.errors import InvalidUrl, NotAnArticle
-from ..core.domain.link import album_link, link_or_none, without_secrets
-from ..core.domain.messages import tr, tr_n
-from ..core.domain.results import Album
-from ..core.ingest.batch import Batch, links_in, other_links_in
-from ..core.reader import Reader
-from ..core.wechat.page.saved import Beside
-from .jobs import Job
+from ..core.domain.errors import ExportFailed, StorageError
+from ..core.domain.messages import LANGUAGE, tr, tr_n
+from ..core.domain.port_values import Progress
+from . import state
+from .jobs import Job, Kind, Stopped
+from .queue_file import QueueFile
 
+Worker = Callable[[Job, Progress], None]
 _CLOSING_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class QueueView:
-    jobs: list[Job]
-    """Failures, then exports, then the rest in the order in which they were given."""
-    totals: Counter[str]
-    arrived: list[tuple[str, str]]
-    """The id and title of each article that a job brought."""
-    library: str
-    """Changes when an article is added, refreshed or deleted, by any process."""
+_POLL_SECONDS = 0.1
 
 
 class Queue:
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
-        self._jobs: list[Job] = []
+    def __init__(self, folder: Path) -> None:
+        self._file = QueueFile(folder)
+        self.jobs = self._file.take_over()
+        """Replaced on each change, so it can be read without the lock."""
+        self.unsaved = ""
+        """Why the queue could not be stored."""
+        self.workers: dict[Kind, Worker] = {}
+        self.new_link_worker: Callable[[], Worker]
+        """Called whenever links begin to be fetched. The worker is used until none is waiting."""
         self._lock = RLock()
         self._threads: list[Thread] = []
-        self._fetching = False
-        self._library, self._total = "", 0
-
-    def add_links(self, text: str) -> dict[str, str]:
-        if not (links := links_in(text)):
-            raise InvalidUrl(tr("This text holds no mp.weixin.qq.com link. Copy the link in WeChat and paste it."))
-        self._enqueue([_job_for(link) for link in links])
-        others = other_links_in(text)
-        remark = tr_n(
-            "{count} link to another site was passed over.", "{count} links to other sites were passed over.", others
-        )
-        return {"message": remark if others else ""}
-
-    def add_page(self, name: str, page: bytes, beside: Beside) -> Job:
-        job = Job(name, state="running")
-        with job.attempt():
-            try:
-                job.arrive(self.reader.import_page(page, beside=beside))
-            except NotAnArticle as error:
-                if not (error.recovery and "album" in error.recovery):
-                    raise
-                self._enqueue([album := Job(name, error.recovery["album"])])
-                return album
-        with self._lock:
-            self._library = ""  # the same page under a new link changes nothing else that can be seen
-            self._jobs.append(job)
-        return job
-
-    def start(self, label: str, work: Callable[[Job], None]) -> Job:
-        """Do the work at once, beside all other."""
-        job = Job(label, state="running")
-
-        def run() -> None:
-            with job.attempt():
-                work(job)
-
-        with self._lock:
-            self._drop({each for each in self._jobs if each.state == "saved"})
-            self._jobs.insert(0, job)
-            self._spawn(run)
-        return job
+        self._fetching = self._changed = self._closed = False
 
     def find(self, job: int) -> Job | None:
-        return next((each for each in self._jobs if each.id == job), None)
+        return next((each for each in self.jobs if each.id == job), None)
 
-    def order(self, action: str, job: int | None) -> None:
-        """Retry, cancel or dismiss one job, or all that can be. Dismissing a single job also cancels it."""
-        with self._lock:
-            jobs = [each for each in self._jobs if job in (None, each.id)]
-            if action == "retry":
-                # A new Job, since the thread of a cancelled one may not have stopped yet.
-                again = {each: Job(each.label, each.url, id=each.id) for each in jobs if each.can_retry}
-                self._jobs = [again.get(each, each) for each in self._jobs]
-                self._wake()
-                return
-            for each in jobs:
-                if each.is_open and (action == "cancel" or job is not None):
-                    each.state = "cancelled"
-            if action == "dismiss":
-                self._drop({each for each in jobs if not each.is_open})
-
-    def view(self) -> QueueView:
-        newest = self.reader.articles(limit=1)
-        library = " ".join([str(newest.total), *(each.article_id + each.fetched_at for each in newest.items)])
-        with self._lock:
-            if library != self._library:
-                self._settle(grown=newest.total > self._total)
-            self._library, self._total = library, newest.total
-            jobs = sorted((job for job in self._jobs if job.state != "saved"), key=lambda job: job.state != "failed")
-        arrived = [(job.article_id, job.label) for job in jobs if job.article_id]
-        return QueueView(jobs, Counter(job.state for job in jobs), arrived, library)
-
-    def close(self) -> None:
-        self.order("cancel", None)
-        for thread in self._threads:
-            thread.join(_CLOSING_SECONDS)
-
-    def _enqueue(self, jobs: list[Job], instead_of: Job | None = None) -> None:
+    def add(self, jobs: list[Job], group: int | None = None) -> None:
         """A link that is still to be fetched is not added again. One that has ended gives way to its new job."""
         with self._lock:
-            busy = {job.url for job in self._jobs if job.is_open and job.url}
-            jobs = [job for job in jobs if job.url not in busy]
-            again = {job.url for job in jobs if job.url}
-            self._drop({job for job in self._jobs if job.url in again})
-            at = self._jobs.index(instead_of) + 1 if instead_of in self._jobs else len(self._jobs)
-            self._jobs[at:at] = jobs
-            self._drop({instead_of} if instead_of else set())
-            self._wake()
+            for job in jobs:
+                job.group = group = group or max((each.group for each in self.jobs), default=0) + 1
+            busy = {(job.series, job.url) for job in self.jobs if job.is_open and job.url}
+            jobs = [job for job in jobs if (job.series, job.url) not in busy]
+            again = {(job.series, job.url): job for job in jobs if job.url}
+            for old in self.jobs:
+                if new := again.get((old.series, old.url or "")):
+                    new.failures = old.failures
+            # The browser may ask for a file again, so one that it has taken stays until the next download.
+            makes_file = any(job.kind in ("download", "record") for job in jobs)
+            self.drop(j for j in self.jobs if (j.series, j.url) in again or (makes_file and j.state == "saved"))
+            self.jobs = self.jobs + jobs
+            self.resume()
 
-    def _settle(self, *, grown: bool) -> None:
-        """Clear the failures whose article has arrived in another way, and the rows of articles that were deleted."""
-        cached = self.reader.cached_id
-        self._drop({job for job in self._jobs if job.can_retry and job.url and cached(job.url)})
-        if not grown:  # or a long album would be looked up again after each of its articles
-            self._drop({job for job in self._jobs if job.article_id and not cached(job.article_id)})
+    def start(self, job: Job) -> Job:
+        self.add([job])
+        return job
 
-    def _drop(self, jobs: set[Job]) -> None:
-        self._jobs = [job for job in self._jobs if job not in jobs]
+    def order(self, action: str, job: int | None) -> None:
+        """Retry, cancel or dismiss one job, or all that can be. An album stands for its articles too."""
+        with self._lock:
+            named = self.find(job) if job is not None else None
+            series = named.series if named and named.kind == "album" else ""
+            jobs = [each for each in self.jobs if job in (None, each.id) or (series and each.series == series)]
+            if action == "retry":
+                # "Retry all" does not make again a file that is ready and lacks something.
+                again = {each: each.again() for each in jobs if each.can_retry and (named or not each.file)}
+                self._remove_files(again)
+                self.jobs = [again.get(each, each) for each in self.jobs]
+            elif action == "cancel" or named:
+                for each in jobs:
+                    each.state = "cancelled" if each.is_open else each.state
+            if action == "dismiss":
+                busy = {each.series for each in jobs if each.is_open and each.series}
+                self.drop(each for each in jobs if not each.is_open and each.series not in busy)
+            self.resume()
 
-    def _wake(self) -> None:
-        if not self._fetching:
-            self._fetching = True
-            self._spawn(self._fetch_all)
+    def drop(self, jobs: Iterable[Job]) -> None:
+        with self._lock:
+            if dropped := set(jobs):
+                self._remove_files(dropped)
+                self.jobs, self._changed = [job for job in self.jobs if job not in dropped], True
+
+    def resume(self) -> None:
+        """Store the queue, and start the work that is waiting."""
+        with self._lock:
+            self.save()
+            for job in self.jobs:
+                if job.state != "waiting" or self._closed:
+                    continue
+                if not job.waits_its_turn:
+                    job.state = "running"
+                    self._spawn(partial(self._run_alone, job))
+                elif not self._fetching:
+                    self._fetching = True
+                    self._spawn(self._fetch_links)
+
+    def save(self) -> None:
+        with self._lock:
+            self._changed = False
+            try:
+                if not self._closed:
+                    self._file.save(self.jobs)
+                self.unsaved = ""
+            except StorageError as error:
+                self.unsaved = error.message
+
+    @contextmanager
+    def file_for(self, job: Job) -> Iterator[BinaryIO]:
+        """Open the file that a job makes. It becomes the job's only when it is whole."""
+        path = self._file.new_download()
+        try:
+            with path.open("w+b") as file:
+                yield file
+            self._report(job, 0, 0, job.message)
+            job.file = path.name
+        except OSError as error:
+            raise ExportFailed(tr("The file cannot be made: {cause}.", cause=error.strerror)) from error
+        finally:
+            if not job.file:
+                state.remove(path)
+
+    def path_of(self, job: Job) -> Path:
+        return self._file.downloads / job.file
+
+    def close(self) -> None:
+        """Stop all work. What was running is stored as such, and begins again at the next start."""
+        with self._lock:
+            self.save()
+            self._closed = True
+        deadline = time.monotonic() + _CLOSING_SECONDS
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+        self._file.close()
+
+    def _remove_files(self, jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            if job.file:
+                state.remove(self.path_of(job))
 
     def _spawn(self, work: Callable[[], None]) -> None:
-        thread = Thread(target=copy_context().run, args=(work,), daemon=True)  # the context holds the language
+        thread = Thread(target=work, daemon=True)
         self._threads = [each for each in self._threads if each.is_alive()] + [thread]
         thread.start()
 
-    def _fetch_all(self) -> None:
-        """All that is waiting is one batch, so WeChat's refusals are counted until the queue has run empty."""
-        batch = Batch(self.reader)
-        while job := self._take():
-            with job.attempt():
-                assert job.url
-                if album_link(job.url):
-                    self._expand(job, batch.album(job.url, progress=job.progress))
-                else:
-                    job.arrive(batch.ingest(job.url, progress=job.progress))
+    def _run_alone(self, job: Job) -> None:
+        self._run(self.workers[job.kind], job)
+        self.save()
 
-    def _take(self) -> Job | None:
+    def _fetch_links(self) -> None:
+        worker = self.new_link_worker()
+        while job := self._next_link():
+            self._run(worker, job)
+            self._changed = True
+
+    def _next_link(self) -> Job | None:
+        """Links that never failed go first, and among those a single link goes before the rest of a series."""
         with self._lock:
-            if job := next((job for job in self._jobs if job.state == "waiting"), None):
+            waiting = (job for job in self.jobs if job.state == "waiting" and job.waits_its_turn and not self._closed)
+            if job := min(
+                waiting, key=lambda job: (job.failures, job.kind == "link" and job.series != ""), default=None
+            ):
                 job.state = "running"
-            self._fetching = job is not None
+            else:
+                self._fetching = False
+                self.save()
             return job
 
-    def _expand(self, job: Job, album: Album) -> None:
-        if not album.items:
-            job.finish(tr("The album has no articles."))
-        elif job.is_open:
-            self._enqueue([_job_for(item.url, item.title) for item in album.items], instead_of=job)
+    def _run(self, worker: Worker, job: Job) -> None:
+        LANGUAGE.set(job.language)
+        with job.attempt():
+            while (seconds := math.ceil(job.retry_at - time.time())) > 0:
+                words = tr_n(
+                    "WeChat asked for a pause: {count} second to go.",
+                    "WeChat asked for a pause: {count} seconds to go.",
+                    seconds,
+                )
+                self._report(job, 0, 0, words)
+                time.sleep(_POLL_SECONDS)
+            worker(job, partial(self._report, job))
 
-
-def _job_for(written: str, title: str = "") -> Job:
-    if link := album_link(written) or link_or_none(written):
-        return Job(title or link.url, link.url)
-    cause = tr("This is not the whole link of an article or an album. Copy it again in WeChat.")
-    return Job(without_secrets(written), state="failed", message=cause, code=InvalidUrl.code)
+    def _report(self, job: Job, done: int, total: int, message: str) -> None:
+        """Take a job's progress. The queue is stored here, before slow work, and not after each cached link."""
+        if job.state == "cancelled" or self._closed:
+            raise Stopped
+        if self._changed:
+            self.save()
+        counted = tr("{work}: {done} of {total} done", work=message, done=done, total=total)
+        job.message = counted if 0 < done < total else message

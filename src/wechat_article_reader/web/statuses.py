@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from ..core.domain.errors import InvalidArgument, ReaderError
 from ..core.domain.messages import tr
+from .advice import explain
 from .language import answer, render
 
 _CODES = {
@@ -15,7 +16,7 @@ _CODES = {
     409: "reading_changed file_exists",
     410: "article_deleted link_expired account_migrated",
     413: "too_large article_too_long",
-    422: "not_an_article empty_article link_rejected nothing_to_summarize",
+    422: "not_an_article empty_article link_rejected nothing_to_summarize record_damaged",
     429: "rate_limited budget_exceeded not_attempted",
     451: "article_blocked",
     500: "export_failed storage_error invalid_settings",
@@ -33,6 +34,7 @@ def respond_to(request: Request, error: Exception) -> Response:
     else:
         assert isinstance(error, ReaderError)
         status = STATUSES[error.code]
-    if request.url.path.startswith("/api/"):
-        return answer({"error": error.as_json()}, status)
-    return render("error.html", status, error=error)
+    if not request.url.path.startswith("/api/"):
+        return render("error.html", status, cause=explain(error))
+    is_for_page = request.url.path.startswith("/api/page/") or request.headers.get("sec-fetch-site") == "same-origin"
+    return answer({"error": error.as_json() | ({"message": explain(error)} if is_for_page else {})}, status)

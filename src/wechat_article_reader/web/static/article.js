@@ -1,15 +1,14 @@
 // The article page: the outline, code, and the actions.
-import { act, announce, byId, element, on, parsed, post, request, update, words } from "./common.js";
+import { announce, applyStyles, byId, element, on, onPress, parsed, post, request, update, words } from "./common.js";
 import { chooseDownload } from "./download.js";
 import { highlight } from "./evidence.js";
 import { setUpImages } from "./images.js";
 import { jump, returnToPlace } from "./place.js";
 
 const main = byId("article");
-const { id: article_id, revision, url, arrival } = main.dataset;
+const { id: article_id, revision, url, newest } = main.dataset;
 const thisRevision = { article_id, revision };
 const beside = matchMedia("(min-width: 1200px)");
-const onPress = (selector, work) => on("click", selector, (button) => act(button, () => work(button)));
 const openChanged = (id) => location.assign(`/articles/${id}?arrived=changed`);
 const showAgain = async (...ids) => update(await parsed(await request(location.href)), ...ids);
 
@@ -20,7 +19,9 @@ async function copy(text) {
 
 function setUpOutline(details) {
   const list = details.lastElementChild;
+  for (const link of list.querySelectorAll("a")) byId(link.hash.slice(1)) || link.remove();
   const links = [...list.querySelectorAll("a")];
+  if (!links.length) return byId("outline").remove();
   const starts = links.map((link) => byId(link.hash.slice(1)));
   const follow = () => {
     const atEnd = scrollY > 0 && scrollY + innerHeight >= document.body.scrollHeight - 2;
@@ -32,7 +33,10 @@ function setUpOutline(details) {
   on("click", "#outline a", (link, event) => {
     event.preventDefault();
     details.open = beside.matches;
-    jump(() => starts[links.indexOf(link)].scrollIntoView());
+    const start = starts[links.indexOf(link)];
+    jump(() => start.scrollIntoView());
+    start.tabIndex = -1;
+    start.focus({ preventScroll: true }); // or the keys would scroll the outline
   });
   beside.addEventListener("change", () => (details.open = beside.matches));
   details.addEventListener("toggle", follow);
@@ -54,7 +58,7 @@ onPress("#copy", async ({ dataset }) => {
 onPress("#refresh", async () => {
   // Either way the mark on an article that is gone may have come or left.
   const article = await (await post("/api/article/fetch", { url, refresh: true }).finally(() => showAgain("notes"))).json();
-  if (article.revision === revision) return words.unchanged;
+  if (article.revision === newest) return words.unchanged;
   openChanged(article.article_id);
 });
 onPress("#send", async () => {
@@ -69,15 +73,14 @@ onPress("#send", async () => {
   byId("summary").focus({ preventScroll: true });
 });
 onPress("#open-album", async ({ dataset }) => {
-  update(await parsed(await post("/api/page/album", { url: dataset.url })), "album");
-  byId("album-dialog").showModal();
+  const { id } = await (await post("/api/page/series/open", { url: dataset.url })).json();
+  location.assign(`/series?${new URLSearchParams({ id })}`);
 });
-onPress("#add-album", async () => {
-  byId("album-dialog").close();
-  await post("/api/page/links", { text: byId("open-album").dataset.url });
-  location.assign("/");
+on("change", "#look", ({ value }) => {
+  document.cookie = `look=${value}; path=/; max-age=31536000; samesite=lax`;
+  location.reload();
 });
-on("click", "#choose-download", (button) => chooseDownload(button, thisRevision));
+on("click", "#choose-download", () => chooseDownload(thisRevision));
 on("click", "#summarise", (button) => {
   byId("summary").hidden = false;
   button.ariaExpanded = "true";
@@ -87,13 +90,17 @@ on("click", ".quote", ({ textContent, dataset }) => jump(() => highlight(textCon
 addEventListener("click", ({ target }) => closeMenus(target));
 addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
 
-for (const pre of main.querySelectorAll("pre")) {
+applyStyles();
+for (const pre of main.querySelectorAll("pre:not(.layout *)")) {
   const holder = element("div", { className: "code" }, element("button", { className: "plain" }, words.copy));
   pre.replaceWith(holder);
   holder.append(pre);
 }
 if (byId("images")) setUpImages(byId("images"));
 if (byId("outline")) setUpOutline(byId("outline").firstElementChild);
-if (arrival) history.replaceState(null, "", location.pathname);
-announce(arrival);
+if (byId("arrival")) {
+  const arrival = byId("arrival").content.firstElementChild;
+  history.replaceState(null, "", byId("arrival").dataset.address);
+  announce(arrival, { lasting: Boolean(arrival.querySelector("a")) });
+}
 returnToPlace();

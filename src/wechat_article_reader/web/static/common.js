@@ -31,7 +31,7 @@ export async function reach(path, options) {
 
 async function awaitServer() {
   byId("offline").hidden = false;
-  while (!(await fetch("/static/icon.svg").catch(() => null))) await pause(1000);
+  while (!(await fetch("/api/about").catch(() => null))) await pause(500);
   byId("offline").hidden = true;
   dispatchEvent(new Event("reconnected"));
 }
@@ -52,6 +52,11 @@ export const parsed = async (response) => new DOMParser().parseFromString(await 
 export function update(page, ...ids) {
   for (const id of ids) if (page.getElementById(id)) patch(byId(id), page.getElementById(id));
   showLocalTimes();
+}
+
+/** The server's policy forbids `style` attributes, so an article's styles arrive in `data-style`. */
+export function applyStyles() {
+  for (const styled of document.querySelectorAll("[data-style]")) styled.style.cssText = styled.dataset.style;
 }
 
 function patch(old, fresh) {
@@ -75,17 +80,18 @@ function showLocalTimes() {
   }
 }
 
-export const failure = ({ message, code = "" }) =>
-  element("div", { className: "failure", role: "alert" }, element("p", {}, message), element("small", {}, code));
+export const failure = ({ message }, ...buttons) =>
+  element("div", { className: "failure", role: "alert" }, element("p", {}, message), ...buttons);
 
 const status = byId("status");
 let statusTimer;
 
-/** Words fade. A failure stays until it is clicked or something else happens. */
+/** Words fade. A failure stays until it is clicked or something else happens. A running job is not displaced. */
 export function announce(content, { lasting = typeof content !== "string" } = {}) {
   clearTimeout(statusTimer);
-  if (!content) return status.replaceChildren();
-  status.replaceChildren(typeof content === "string" ? element("p", {}, content) : content);
+  for (const shown of status.querySelectorAll(":scope > :not(.running)")) shown.remove();
+  if (!content) return;
+  status.append(typeof content === "string" ? element("p", {}, content) : content);
   if (!lasting) statusTimer = setTimeout(announce, 6000);
 }
 
@@ -100,6 +106,18 @@ export async function act(button, work) {
   button.removeAttribute("aria-busy");
 }
 
+export const onPress = (selector, work) => on("click", selector, (button) => act(button, () => work(button)));
+
+/** Ask before something that cannot be undone. `work` runs if the user presses the button that says `verb`. */
+export function confirmFirst({ subject = "", question, verb }, work) {
+  const dialog = byId("confirm");
+  dialog.querySelector("strong").textContent = subject;
+  dialog.querySelector("p").textContent = question;
+  dialog.querySelector(".danger").textContent = verb;
+  dialog.onsubmit = () => void work();
+  dialog.showModal();
+}
+
 // The second click of a double click would press a button twice, or hit what a closing dialog has uncovered.
 addEventListener("click", (event) => {
   if (event.detail < 2 || !event.target.closest("a, button")) return;
@@ -108,7 +126,11 @@ addEventListener("click", (event) => {
 }, { capture: true });
 addEventListener("keydown", ({ key }) => key === "Escape" && announce(""));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // the browser kept it as it was
-on("click", "#status > *", (shown) => shown.remove());
+on("click", "#status > :not(.running)", (shown, { target }) => target.closest("a") || shown.remove());
+on("click", "#quit", (button) => confirmFirst(button.dataset, () => post("/api/page/quit", {}).then(() => {
+  document.body.classList.add("stopped");
+  addEventListener("reconnected", () => location.reload());
+}, report)));
 on("click", "[data-close]", (button) => button.closest("dialog").close());
 on("click", ".bookmarklet", (_, event) => {
   event.preventDefault();

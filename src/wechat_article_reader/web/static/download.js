@@ -1,46 +1,39 @@
-// The download dialog. The server makes the file; this shows its progress and saves it.
-import { act, announce, byId, element, failure, pause, post, request, words } from "./common.js";
+// The download dialog. It offers only what the chosen format can do, which each format's `data-` attributes state.
+import { byId } from "./common.js";
+import { makeFile } from "./saving.js";
 
 const dialog = byId("download");
 const form = dialog.querySelector("form");
-const { format, images } = form.elements;
+const { format, images, look, book, title } = form.elements;
+const chosenFormat = () => form.querySelector("[name=format]:checked").dataset;
+let lookWasChosen = false;
 
-function offerWhatFits() {
+function offerWhatFits({ target } = {}) {
+  lookWasChosen ||= target?.name === "look";
+  if (book?.value === "true" && !chosenFormat().book) {
+    if (target?.name === "book") format.value = "epub";
+    else book.value = "false";
+  }
+  const can = chosenFormat();
+  const looks = can.looks.split(" ");
+  for (const radio of look) radio.disabled = !looks.includes(radio.value);
+  if (!lookWasChosen || !looks.includes(look.value)) look.value = looks[0];
   const linked = form.querySelector("[value=linked]");
-  linked.disabled = !["markdown", "html"].includes(format.value);
+  linked.disabled = !can.links;
   if (linked.disabled && linked.checked) images.value = "saved";
-  if (byId("book-title")) byId("book-title").hidden = format.value !== "book";
+  for (const part of form.querySelectorAll(".documents-only")) part.hidden = Boolean(can.list);
+  if (title) byId("book-title").hidden = book.value !== "true" || Boolean(can.list);
 }
 
-async function download(wanted, onEnd) {
-  let job = await (await post("/api/page/export", wanted)).json();
-  const dismiss = () => post("/api/page/queue", { action: "dismiss", job: job.id });
-  const text = element("span", {}, words.working);
-  announce(element("p", { className: "row" }, text, element("button", { onclick: dismiss }, words.cancel)));
-  for (let wait = 50; job?.state === "running"; wait = Math.min(wait * 2, 500)) {
-    await pause(wait);
-    job = await (await request(`/api/page/export?job=${job.id}`)).json();
-    text.textContent = job?.message || words.working;
-  }
-  if (job) onEnd?.(job);
-  if (job?.state === "failed") {
-    dismiss(); // the cause is shown here, so the queue need not keep it
-    throw job;
-  }
-  if (job?.state !== "done") return "";
-  element("a", { href: `/api/page/export/file?job=${job.id}`, download: job.label }).click();
-  return job.incomplete ? failure(job) : job.message;
-}
-
-/** Ask how to download `subject`, which names the articles. The last choice is offered again. */
-export function chooseDownload(button, subject, onEnd) {
-  if (button.getAttribute("aria-busy")) return;
+/** Ask how to download `subject`, which names the articles. The last format is offered again. */
+export function chooseDownload(subject, onEnd) {
   const last = JSON.parse(localStorage.getItem("download")) ?? {};
   for (const radios of [format, images]) radios.value = last[radios[0].name];
+  if (title) title.value = "";
   offerWhatFits();
   form.onsubmit = () => {
     localStorage.setItem("download", JSON.stringify({ format: format.value, images: images.value }));
-    act(button, () => download({ ...subject, ...Object.fromEntries(new FormData(form)) }, onEnd));
+    makeFile("/api/page/export", { ...subject, ...Object.fromEntries(new FormData(form)) }, onEnd);
   };
   dialog.showModal();
 }

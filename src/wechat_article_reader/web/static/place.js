@@ -4,14 +4,20 @@ import { byId } from "./common.js";
 const { id, revision } = byId("article").dataset;
 const key = `place ${id} ${revision}`;
 const blocks = [...document.querySelectorAll("#top, #summary, .prose > div")];
+const STAY_MS = 4000; // a place that was reached by scrolling up counts as read after this long
 let timer;
+let last; // the place at the last scroll
+let read; // the last place where the user was reading
 
 function here() {
-  const block = blocks.find((each) => each.offsetHeight && each.getBoundingClientRect().bottom > 0);
-  if (!block || !scrollY) return null;
-  const { top, height } = block.getBoundingClientRect();
-  return { block: block.id, above: Math.max(top, 0), share: Math.max(-top, 0) / height };
+  const at = blocks.findIndex((each) => each.offsetHeight && each.getBoundingClientRect().bottom > 0);
+  if (at < 0 || !scrollY) return null;
+  const { top, height } = blocks[at].getBoundingClientRect();
+  return { block: blocks[at].id, above: Math.max(top, 0), share: Math.max(-top, 0) / height };
 }
+
+/** How far into the article a place is, in blocks. */
+const depth = (place) => (place ? blocks.indexOf(byId(place.block)) + place.share - place.above / 1e4 : -1);
 
 function go(place) {
   if (!byId(place?.block)?.getClientRects().length) return scrollTo(0, 0);
@@ -19,9 +25,18 @@ function go(place) {
   scrollBy(0, top + place.share * height - place.above);
 }
 
+/** Only moving changes the stored place, and a trip to the top of the page leaves it where the reading stopped. */
 function remember() {
   const place = here();
-  place ? localStorage.setItem(key, JSON.stringify(place)) : localStorage.removeItem(key);
+  const moved = depth(place) - depth(last);
+  if (Math.abs(moved) < 1e-3) return;
+  last = place;
+  clearTimeout(timer);
+  const atTop = depth(place) < 1;
+  if (!atTop && moved > 0) read = place;
+  else if (!atTop) timer = setTimeout(() => (read = place), STAY_MS);
+  const kept = atTop ? read : place;
+  if (kept) localStorage.setItem(key, JSON.stringify(kept));
 }
 
 /** Move within the article, so that Back returns to where the reader was. */
@@ -38,9 +53,6 @@ export function returnToPlace() {
   history.replaceState(history.state, "", location.pathname + location.search);
   linked ? linked.scrollIntoView() : go(JSON.parse(localStorage.getItem(key)));
   addEventListener("popstate", ({ state }) => location.hash || go(state));
-  addEventListener("pagehide", remember);
-  addEventListener("scroll", () => {
-    clearTimeout(timer);
-    timer = setTimeout(remember, 300);
-  });
+  read = last = here();
+  for (const name of ["scroll", "pagehide"]) addEventListener(name, remember, { passive: true });
 }

@@ -1,4 +1,4 @@
-"""Change the summary service from the page: check the form, save it, and apply it at once."""
+"""Change the settings file from the page: check a form, save it, and apply it at once."""
 
 from pathlib import Path
 from threading import Lock
@@ -18,7 +18,7 @@ _MISTAKES = {
 }
 
 
-class SummarySettings:
+class SettingsForms:
     def __init__(self, reader: Reader, named_file: str | Path | None) -> None:
         self._reader, self._named_file = reader, named_file
         self._applied: DeepSeek | None = None
@@ -66,6 +66,15 @@ class SummarySettings:
             self._applied = new
         return {"message": tr("Saved, and in use now.")}
 
+    def keep_originals(self, keep: bool) -> dict[str, str]:
+        fixed = load_settings(None)
+        if "keep_originals" in fixed.model_fields_set and keep != fixed.keep_originals:
+            raise InvalidArgument(tr("This was fixed where the reader was started, and cannot be changed here."))
+        with self._lock:
+            save_settings(self.path, {f"{PREFIX}KEEP_ORIGINALS": str(keep).lower()})
+            self._reader.keep_originals = keep
+        return {"message": tr("Saved, and in use now.")}
+
 
 def _checked(old: DeepSeek, form: dict[str, str]) -> DeepSeek:
     # In a settings file, `${NAME}` stands for a variable whatever the quotes.
@@ -81,8 +90,4 @@ def _checked(old: DeepSeek, form: dict[str, str]) -> DeepSeek:
 
 
 def _fixed_by_environment() -> str:
-    return tr(
-        "The grey fields are fixed by environment variables ({prefix}…), which outrank any file. "
-        "Remove those to change them here.",
-        prefix=f"{PREFIX}DEEPSEEK__",
-    )
+    return tr("The grey fields are fixed by environment variables on this computer, and cannot be changed here.")
