@@ -39,6 +39,8 @@ class Frame:
     """For each row that it is in, from the outermost: the row's first box, and the box of its own column."""
     words: Literal["before", "after"] | None = None
     """Where its line has words, if it has none itself."""
+    room: float = COLUMN_PIXELS
+    """The width that it stands in, of which its padding may be a percentage."""
 
     @property
     def side(self) -> Align:
@@ -87,7 +89,7 @@ class Layout:
 
     def _arrange(self, box: Box) -> None:
         frame = self.frames[box]
-        before, after = _edges(box, "padding", frame.width)
+        before, after = _edges(box, "padding", frame.room)
         inside = replace(frame, left=frame.left + before, width=max(frame.width - max(before + after, 0), 1))
         children = [item for item in self._content[box] if isinstance(item, Box)]
         if box.display.endswith("grid"):
@@ -215,7 +217,9 @@ class Layout:
                 words = inside.words if not worded else "after" if at < worded[-1] else "before"
                 words = None if box in self._with_words else words
                 columns = (*inside.columns, (boxes[0], box)) if in_row else inside.columns
-                self.frames[box] = Frame(left + _edges(box, "margin", inside.width)[0], width, columns, words)
+                self.frames[box] = Frame(
+                    left + _edges(box, "margin", inside.width)[0], width, columns, words, inside.width
+                )
             left += _outer(box, width, inside.width)
 
 
