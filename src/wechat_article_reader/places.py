@@ -16,6 +16,11 @@ def user_settings_file() -> Path:
     return platformdirs.user_config_path(APP_NAME, appauthor=False) / ".env"
 
 
+def documents_folder() -> Path:
+    folder = platformdirs.user_documents_path()
+    return folder if folder.is_dir() else Path.home()
+
+
 def settings_file(named: str | Path | None = None, *, trust_working_folder: bool = True) -> Path | None:
     if named is not None:
         if not (path := Path(os.path.expanduser(named))).is_file():

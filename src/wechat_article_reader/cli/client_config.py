@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import platformdirs
+
 from ..core.domain.messages import tr
+from ..places import documents_folder
 from ..settings import PREFIX, load_settings, settings_file
 from .output import PROGRAM
 
@@ -46,12 +49,13 @@ def server_entry(client: str, env_file: Path | None, tools: str = "lean") -> tup
     env |= {name: _LOGIN.sub(r"\1", env[name]) for name in logins}
     # The client starts the server in a folder of its own choice, so relative paths are settled now.
     env[f"{PREFIX}RUNTIME_DIR"] = str(settings.runtime_dir.absolute())
-    env[f"{PREFIX}EXPORT__DEFAULT_OUTPUT_DIR"] = str(settings.export.default_output_dir.absolute())
+    env[f"{PREFIX}EXPORT__DEFAULT_OUTPUT_DIR"] = str(_lasting(settings.export.default_output_dir.absolute()))
     env[f"{PREFIX}MCP__MAX_RESULT_BYTES"] = str(min(CLIENTS[client].max_result_bytes, settings.mcp.max_result_bytes))
     if "SSL_CERT_FILE" in env:
         env["SSL_CERT_FILE"] = str(Path(env["SSL_CERT_FILE"]).absolute())
-    # -P keeps that folder off the import path.
-    arguments = ["-P", "-m", "wechat_article_reader", *(["--env-file", str(file)] if file else []), "mcp-server"]
+    # The package is its own command. For Python, -P keeps that folder off the import path.
+    program = [] if _is_package() else ["-P", "-m", "wechat_article_reader"]
+    arguments = [*program, *(["--env-file", str(file)] if file else []), "mcp-server"]
     warnings: list[str] = [
         tr(
             "The name and password in {name} were not printed. Add them only to a file that you do not share.",
@@ -64,6 +68,12 @@ def server_entry(client: str, env_file: Path | None, tools: str = "lean") -> tup
     return {"command": sys.executable, "args": [*arguments, "--tools", tools], "env": env}, warnings
 
 
+def where_to_put(client: str) -> str:
+    """Return the sentence that names the client's configuration file."""
+    file = _claude_desktop_file() if client == "claude-desktop" else None
+    return tr("Put this into {path}", path=file) if file else CLIENTS[client].where
+
+
 def configuration(client: str, entry: dict[str, Any]) -> str:
     if client != "codex":
         return json.dumps({"mcpServers": {PROGRAM: entry}}, indent=2)
@@ -73,3 +83,23 @@ def configuration(client: str, entry: dict[str, Any]) -> str:
     lines += ["tool_timeout_sec = 300", "", f"[mcp_servers.{PROGRAM}.env]"]
     text = "\n".join(lines + [f"{name} = {values[name]}" for name in entry["env"]])
     return "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in text)  # the same in any encoding
+
+
+def _claude_desktop_file() -> Path | None:
+    """Return the file that exists. The Microsoft Store's edition has its own, and then ignores the usual one."""
+    name, files = "Claude/claude_desktop_config.json", []
+    if local := os.environ.get("LOCALAPPDATA"):
+        files += sorted(Path(local).glob(f"Packages/*Claude*/LocalCache/Roaming/{name}"))
+    files.append(Path(os.environ.get("APPDATA") or platformdirs.user_config_dir(), name))
+    return next(filter(Path.is_file, files), None)
+
+
+def _is_package() -> bool:
+    return getattr(sys, "frozen", False)
+
+
+def _lasting(folder: Path) -> Path:
+    """Return the folder, or one in Documents if it lies in the package's folder, which an upgrade replaces."""
+    if _is_package() and folder.is_relative_to(Path(sys.executable).parent):
+        return documents_folder() / folder.relative_to(Path(sys.executable).parent)
+    return folder

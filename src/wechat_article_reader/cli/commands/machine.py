@@ -102,9 +102,9 @@ def mcp_config(
     Example:
       wechat-article-reader mcp-config --client claude-code
     """
-    from ..client_config import CLIENTS, configuration, server_entry
+    from ..client_config import configuration, server_entry, where_to_put
 
     entry, warnings = server_entry(client.value, context.obj, tools)
     say_json({"mcpServers": {"wechat-article-reader": entry}}) if as_json else say(configuration(client.value, entry))
-    for line in (CLIENTS[client.value].where, *warnings):
+    for line in (where_to_put(client.value), *warnings):
         notice(line)

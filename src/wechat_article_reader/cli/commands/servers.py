@@ -2,6 +2,7 @@
 
 import os
 import socket
+from contextlib import suppress
 from enum import StrEnum
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from ..output import notice
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="The port to listen on.")]
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SPARE_PORTS = (18_000, 28_000, 0)  # fixed ones first, since the bookmarklet holds the page's address
 
 
 class Transport(StrEnum):
@@ -32,12 +34,24 @@ def web(
     Example:
       wechat-article-reader web --port 8080
     """
-    with options.opened_reader(context) as reader, _listen("127.0.0.1", port) as listener:
-        from ...web.app import serve
+    import webbrowser
 
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        notice(tr("Serving on {address} (Ctrl-C stops it)", address=address))
-        serve(reader, listener, None if no_browser else address, context.obj)
+    from ..running_page import RunningPage
+
+    source = context.get_parameter_source("port")
+    any_port = source is not None and source.name == "DEFAULT"
+    with options.opened_reader(context) as reader, (page := RunningPage(reader.runtime_dir)).claim() as running:
+        if running and (any_port or running == port):
+            notice(tr("The page is already running at {address}", address=_page_address(running)))
+            if not no_browser:
+                webbrowser.open(_page_address(running))
+            return
+        with _listen_on_first_free(port, *(_SPARE_PORTS if any_port else ())) as listener:
+            page.record(port := listener.getsockname()[1])
+            from ...web.app import serve
+
+            notice(tr("Serving on {address} (Ctrl-C stops it)", address=_page_address(port)))
+            serve(reader, listener, None if no_browser else _page_address(port), context.obj)
 
 
 def mcp_server(
@@ -84,6 +98,17 @@ def mcp_server(
             address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
             notice(tr("Serving MCP on {address}", address=address))
             return serve_http(reader, budget, listener, token, remote=allow_remote, lean=lean)
+
+
+def _page_address(port: int) -> str:
+    return f"http://127.0.0.1:{port}/"
+
+
+def _listen_on_first_free(*ports: int) -> socket.socket:
+    for port in ports[:-1]:
+        with suppress(InvalidArgument):
+            return _listen("127.0.0.1", port)
+    return _listen("127.0.0.1", ports[-1])
 
 
 def _listen(host: str, port: int) -> socket.socket:
