@@ -68,7 +68,9 @@ def _python_licences():
         package = json.loads(record.read_bytes())
         folder = Path(package["extracted_package_dir"], "info", "licenses")
         files = filter(Path.is_file, folder.rglob("*"))
-        texts |= {f"Python/{package['name']}/{file.relative_to(folder).as_posix()}": file.read_bytes() for file in files}
+        texts |= {
+            f"Python/{package['name']}/{file.relative_to(folder).as_posix()}": file.read_bytes() for file in files
+        }
     for folder in (sys.base_prefix, sysconfig.get_path("stdlib")):
         texts |= {f"Python/{file.name}": file.read_bytes() for file in Path(folder).glob("LICENSE*.txt")}
     if not texts:

@@ -26,7 +26,9 @@ ours = folder_of(contents.PACKAGE)
 analysis = Analysis(
     [str(Path(SPECPATH, "start.py"))],
     # These load some of their modules by name.
-    hiddenimports=[name for package in (contents.PACKAGE, "fastmcp", "rich") for name in contents.modules(folder_of(package))],
+    hiddenimports=[
+        name for package in (contents.PACKAGE, "fastmcp", "rich") for name in contents.modules(folder_of(package))
+    ],
     datas=[
         *((str(ours.parent / file), str(file.parent)) for file in contents.data_files(ours)),
         *(folder for each in contents.distributions() for folder in copy_metadata(each.name)),  # for their versions
@@ -35,6 +37,10 @@ analysis = Analysis(
 )
 binaries = [entry for entry in analysis.binaries if not comes_with_windows(*entry[:2])]
 # Of the metadata, the rest is licences, which have their own folder, and paths of the machine that built it.
-datas = [entry for entry in analysis.datas if ".dist-info" not in entry[0] or entry[0].endswith(("METADATA", "entry_points.txt"))]
+datas = [
+    entry
+    for entry in analysis.datas
+    if ".dist-info" not in entry[0] or entry[0].endswith(("METADATA", "entry_points.txt"))
+]
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name=contents.NAME, upx=False)
 COLLECT(program, binaries, datas, name=contents.NAME, upx=False)
