@@ -1,4 +1,4 @@
-"""The launcher with the real venv and pip, on a tiny project of our shape whose one dependency is on a loopback index."""
+"""The launcher with the real venv and pip, on a tiny project of our shape, with a mirror on loopback."""
 
 import json
 import os
