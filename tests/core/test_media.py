@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.media import AUDIO, AUDIO_URL, MP3, MP4, VIDEO, lecture, rendition, serve_media, video_url
 from tests.support.pages import CHALLENGE, DELETED, LINK, current, long_link, picture
+from tests.support.running import run
 from tests.support.stand_in import drip, redirect, reply
 from wechat_article_reader import open_reader
 from wechat_article_reader.core.wechat.page.extraction import read_page
@@ -153,6 +154,14 @@ def test_after_three_refusals_no_further_article_is_fetched_for_its_video(reader
     ]
     assert ["asks for verification" in each for each in causes] == [True] * 5
     assert len(wechat.requests) == 3
+
+
+@pytest.mark.parametrize("again", [CHALLENGE, lecture(rendition("old")), lecture()], ids=["refused", "403", "none"])
+def test_the_next_sync_tries_a_failed_video_again(wechat, again):
+    serve_media(wechat)
+    wechat.serve(LINK, lecture(rendition("old")), again, lecture(rendition()))
+    assert "1 saved, 1 failed" in run("sync", "notes", LINK, "--media").stderr
+    assert "2 saved, 0 failed" in run("sync", "notes").stderr
 
 
 def test_audio_is_named_by_its_bytes_and_an_error_page_is_none(reader, wechat):

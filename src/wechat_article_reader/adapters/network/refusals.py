@@ -37,7 +37,8 @@ def media_refusal(status: int, pause: float) -> Exception:
         return page_refusal(status, pause)
     if status in (404, 410):
         return errors.MediaFailed(tr("WeChat no longer has this file (HTTP {status}).", status=status))
-    return errors.MediaFailed(tr("WeChat refuses to give this file (HTTP {status}).", status=status))
+    message = tr("WeChat refuses to give this file (HTTP {status}). Try again later.", status=status)
+    return errors.MediaFailed(message, retryable=True)  # even a fresh signature is reported to get 403 at times
 
 
 class ImageHost:

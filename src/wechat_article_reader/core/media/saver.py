@@ -75,6 +75,7 @@ class MediaSaver:
         except (FetchError, SourceError) as error:
             failure = _prefixed(tr("The video needs a new address, and the article could not be fetched"), error)
             if isinstance(error, VerificationRequired | RateLimited):
+                failure.retryable = True
                 self._refusals.append((time.monotonic(), failure))
             return failure
         self._refusals.clear()
@@ -114,7 +115,7 @@ class _Download:
         while len(head) < HEAD_BYTES and (chunk := next(chunks, b"")):
             head += chunk
         if not (suffix := suffix_of(self.card.kind, head)):
-            raise MediaFailed(tr("WeChat sent something that is no audio or video. The file may have been removed."))
+            raise MediaFailed(tr("WeChat sent something that is no audio or video. Try again later."), retryable=True)
         name = f"{file_stem(self.card)}.{suffix}"
         self.to.write(name, itertools.chain([head], chunks))
         return name
@@ -131,7 +132,7 @@ def _video(job: _Download, stored: Snapshot, fresh: Callable[[], Snapshot | Read
     if isinstance(snapshot := fresh(), ReaderError):
         raise snapshot
     if (video := snapshot.video(job.card.id)) is None:
-        raise MediaFailed(tr("The article's page gives no address for this video."))
+        raise MediaFailed(tr("The article's page gives no address for this video. Try again later."), retryable=True)
     return _listed_video(job, video)
 
 
