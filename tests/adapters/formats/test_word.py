@@ -16,7 +16,7 @@ from wechat_article_reader.core.domain.port_values import ImageInfo
 ORDER = {
     "pPr": "pStyle keepNext keepLines pageBreakBefore widowControl numPr pBdr shd tabs autoSpaceDE autoSpaceDN "
     "snapToGrid spacing ind jc outlineLvl",
-    "rPr": "nor sty rStyle rFonts b i strike noProof color sz u shd vertAlign lang",
+    "rPr": "nor sty rStyle rFonts b i strike noProof color spacing sz u shd vertAlign lang",
     "tblPr": "tblStyle tblW tblInd tblBorders tblLayout tblCellMar",
     "tcPr": "tcW gridSpan vMerge shd vAlign",
     "tbl": "tblPr tblGrid tr",

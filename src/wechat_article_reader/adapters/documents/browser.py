@@ -33,6 +33,9 @@ _SWITCHES = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-extensions",
+    # Each would start a process for a window that nobody sees, which takes a fifth of the time.
+    "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
+    "PreloadTopChromeWebUI",
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",

@@ -33,7 +33,8 @@ def write_xlsx(sheet: Sheet, out: BinaryIO, check: Check) -> None:
     with Workbook(out, {"in_memory": True}) as workbook:
         # Not the time of writing, so that the same articles give the same file.
         workbook.set_properties({"title": sheet.title, "created": datetime(2000, 1, 1)})
-        page, day = workbook.add_worksheet(), workbook.add_format({"num_format": "yyyy-mm-dd"})
+        page = workbook.add_worksheet()
+        number, day = (workbook.add_format({"num_format": each, "align": "left"}) for each in ("0", "yyyy-mm-dd"))
         heading = workbook.add_format({"bold": True, "bg_color": "#F2F2F0", "bottom": 1})
         for index, column in enumerate(sheet.columns):
             page.set_column(index, index, column.width)
@@ -45,7 +46,7 @@ def write_xlsx(sheet: Sheet, out: BinaryIO, check: Check) -> None:
                 if isinstance(value, date):
                     page.write_datetime(row, index, value, day)
                 elif isinstance(value, int):
-                    page.write_number(row, index, value)
+                    page.write_number(row, index, value, number)
                 elif value and sheet.columns[index].holds_links and row <= _MAX_LINKS and len(value) <= _MAX_LINK_CHARS:
                     page.write_url(row, index, value)
                 elif value:  # XlsxWriter takes `<r>…</r>` for XML of its own, unless something follows

@@ -75,12 +75,11 @@ def _article(
 ) -> Iterator[str]:
     """Yield all that follows the title."""
 
-    def picture(image: Image, room: int, gap: int) -> str:
+    def picture(image: Image, room: int) -> str:
         runs = ""
         for part in images.parts(edition.files[image.url], image.share and min(image.share, room / TEXT_WIDTH)):
-            free = min(gap, part.width // 2)  # an icon has little to spare
-            zoom = min(_TWIPS_IN_A_PIXEL - 2 * free / part.width, room / part.width)
-            runs += package.picture(part.path, part.width * zoom, part.height * zoom, free, image.alt or image.caption)
+            zoom = min(_TWIPS_IN_A_PIXEL, room / part.width)
+            runs += package.picture(part.path, part.width * zoom, part.height * zoom, image.alt or image.caption)
         return runs
 
     def outward(url: str) -> str:

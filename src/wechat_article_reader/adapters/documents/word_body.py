@@ -30,8 +30,9 @@ TEXT_WIDTH = 9_026
 """Of an A4 page, in twips: a twentieth of a point."""
 _STEP = 420
 _LEVELS = 9
-_GAP = 30
-"""On each side of a picture in a row."""
+_GAP = 60
+"""Between the pictures of a row. It is a widened space, since LibreOffice ignores a picture's own margins."""
+_GAP_LOOK = f'<w:spacing w:val="{_GAP}"/><w:sz w:val="2"/>'
 _FULL_LINE = 0.99  # a row that filled its line exactly could wrap, by rounding
 _LOOKS = {BOLD: "<w:b/>", ITALIC: "<w:i/>", STRIKE: "<w:strike/>"}
 _HEIGHTS = {SUPERSCRIPT: "superscript", SUBSCRIPT: "subscript"}
@@ -56,8 +57,8 @@ class Setting:
 
 @dataclass(slots=True)
 class Body:
-    picture: Callable[[Image, int, int], str]
-    """Gives the runs of a picture that may be so many twips wide, with so many of them free on each side."""
+    picture: Callable[[Image, int], str]
+    """Gives the runs of a picture that may be so many twips wide."""
     link: Callable[[str], str]
     """Gives the attribute that leads to an address."""
     numbering: Callable[[str], int]
@@ -132,16 +133,18 @@ class Body:
 
     def _runs(self, runs: Sequence[Run], setting: Setting) -> str:
         parts, room = [], setting.width - setting.indent
-        for link, group in groupby(with_addresses_linked(_fitted(runs, room)), lambda run: run.link):
+        if len(runs) > 1 and all(run.image and run.image.share for run in runs):
+            return text_run(" ", _GAP_LOOK).join(self._runs([run], setting) for run in _fitted(runs, room))
+        for link, group in groupby(with_addresses_linked(runs), lambda run: run.link):
             target = address(link) if link else None
-            inside = "".join(self._run(run, room, _GAP * _is_row(runs), bool(target)) for run in group)
+            inside = "".join(self._run(run, room, bool(target)) for run in group)
             parts.append(f"<w:hyperlink {self.link(target)}>{inside}</w:hyperlink>" if target else inside)
         return "".join(parts)
 
-    def _run(self, run: Run, room: int, gap: int, linked: bool) -> str:
+    def _run(self, run: Run, room: int, linked: bool) -> str:
         if run.image:
             self.check()
-            return self.picture(run.image, room, gap)
+            return self.picture(run.image, room)
         if run.marks & MATH and run.text.strip() and (drawn := equation(run.text, block=False)):
             return drawn
         style = "Hyperlink" if linked else "VerbatimChar" if run.marks & (CODE | MATH) else ""
@@ -151,16 +154,11 @@ class Body:
         return text_run(run.text, "".join([*looks, *_painted(run.style or TextStyle()), *heights[:1]]))
 
 
-def _is_row(runs: Sequence[Run]) -> bool:
-    return len(runs) > 1 and all(run.image and run.image.share for run in runs)
-
-
-def _fitted(runs: Sequence[Run], room: int) -> Sequence[Run]:
-    """Shrink a row of pictures that is wider than its room, as in a list or a cell, so that it stays on one line."""
-    if not _is_row(runs):
-        return runs
+def _fitted(runs: Sequence[Run], room: int) -> list[Run]:
+    """Shrink a row of pictures so that it stays on one line, with its gaps, also in a list or a cell."""
     row = [(run, run.image, run.image.share) for run in runs if run.image and run.image.share]
-    zoom = min(_FULL_LINE * room / TEXT_WIDTH / sum(share for *_, share in row), 1)
+    free = max(_FULL_LINE * room - _GAP * (len(row) - 1), room / 2)
+    zoom = min(free / TEXT_WIDTH / sum(share for *_, share in row), 1)
     return [run._replace(image=image._replace(share=share * zoom)) for run, image, share in row]
 
 

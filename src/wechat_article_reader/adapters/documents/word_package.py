@@ -72,18 +72,16 @@ class Package:
         self._lists.append(levels)
         return len(self._lists)
 
-    def picture(self, path: Path, width: float, height: float, gap: int, description: str) -> str:
+    def picture(self, path: Path, width: float, height: float, description: str) -> str:
         """Store the picture, unless it is there already, and return its run. Sizes are in twips."""
         if (key := ("image", f"media/{path.name}")) not in self._relations:
             self._relations[key] = f"rId{len(self._relations)}"
             add(self._archive, f"word/{key[1]}", path.read_bytes())
-        across, down, free = (round(side * _EMU_IN_A_TWIP) for side in (max(width, 1), max(height, 1), gap))
+        across, down = (round(max(side, 1) * _EMU_IN_A_TWIP) for side in (width, height))
         name = f'id="{next(self._drawings)}" name="picture{path.suffix}"'
         return (
-            # LibreOffice takes the margins from `dist…`, and has its own without them. Word takes `effectExtent`.
-            f'<w:r><w:drawing><wp:inline distT="0" distB="0" distL="{free}" distR="{free}">'
-            f'<wp:extent cx="{across}" cy="{down}"/><wp:effectExtent l="{free}" t="0" r="{free}" b="0"/>'
-            f'<wp:docPr {name} descr="{escape(description)}"/>'
+            '<w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">'  # or LibreOffice adds margins
+            f'<wp:extent cx="{across}" cy="{down}"/><wp:docPr {name} descr="{escape(description)}"/>'
             '<wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr>'
             f'<a:graphic><a:graphicData uri="{_OPEN_XML}/drawingml/2006/picture"><pic:pic>'
             f"<pic:nvPicPr><pic:cNvPr {name}/><pic:cNvPicPr/></pic:nvPicPr>"
