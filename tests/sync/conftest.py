@@ -1,6 +1,7 @@
 """An author who publishes at the stand-in, and a folder of notes."""
 
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -8,7 +9,9 @@ import pytest
 
 from tests.support.albums import serve_articles
 from tests.support.pages import BIZ, PROSE, article, image_url, img, long_link, p, picture
+from wechat_article_reader import open_reader
 from wechat_article_reader.core.domain.link import identity_id
+from wechat_article_reader.core.export.replaced import HOME
 
 
 class Author:
@@ -18,9 +21,18 @@ class Author:
 
     def publish(self, mid, words="初稿", *, title=None, pictures=("red",), **options):
         """Returns the article's link. A picture is named by its colour."""
-        for colour in pictures:
-            self.wechat.serve(image_url(colour), picture(colour=colour))
-        body = p(f"{words}。{PROSE}") + "".join(img(colour, f'alt="图 [{colour}]"') + p(PROSE) for colour in pictures)
+        blocks = [words, *(block for colour in pictures for block in (colour, ""))]
+        return self.write(mid, blocks, title=title, **options)
+
+    def write(self, mid, blocks, *, title=None, **options):
+        """A block is a colour, some HTML, or the words that open a paragraph."""
+        body = ""
+        for block in blocks:
+            if block.isascii() and block.isalpha():
+                self.wechat.serve(image_url(block), picture(colour=block))
+                body += img(block, f'alt="图 [{block}]"')
+            else:
+                body += block if block.startswith("<") else p(f"{block}。{PROSE}" if block else PROSE)
         self.pages[mid] = article(body, title=title or f"第{mid}回 (上)", mid=mid, **options)
         return long_link(mid)
 
@@ -61,6 +73,12 @@ class Vault:
         """The files that a Markdown viewer looks for."""
         return {(path.parent / unquote(link)).resolve() for link in re.findall(r"\]\((\S+\.png)\)", self.text(path))}
 
+    def copies(self):
+        return [path.read_bytes() for path in self.root.glob(f"{HOME}/replaced/*")]
+
+    def lose_hidden_files(self):
+        shutil.rmtree(self.root / HOME, ignore_errors=True)
+
     def state(self):
         return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in self.root.rglob("*")}
 
@@ -84,3 +102,17 @@ def sync(reader, vault):
         return [line.outcome if hasattr(line, "outcome") else line.error.code for line in lines]
 
     return run
+
+
+@pytest.fixture
+def elsewhere(configure, tmp_path, reader):
+    """A reader whose cache is empty."""
+    configure(RUNTIME_DIR=tmp_path / "new cache")
+    with open_reader() as opened:
+        yield opened
+
+
+@pytest.fixture
+def note(author, vault, sync):
+    assert sync(author.publish(1)) == ["added"]
+    return vault.note()

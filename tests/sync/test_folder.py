@@ -17,14 +17,6 @@ from wechat_article_reader.core.export.replaced import HOME, STATE_FILE
 from wechat_article_reader.settings import load_settings
 
 
-@pytest.fixture
-def elsewhere(configure, tmp_path, reader):
-    """A reader whose cache is empty."""
-    configure(RUNTIME_DIR=tmp_path / "new cache")
-    with open_reader() as opened:
-        yield opened
-
-
 def test_the_folder_remembers_its_options(author, vault, sync):
     sync(author.publish(1), name="{album}/{account}\\{year}/{title}.md", attachments="附件/wx", tags=["微信"])
     sync(author.publish(2))

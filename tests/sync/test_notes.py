@@ -15,12 +15,6 @@ from wechat_article_reader.core.sync import drafts
 LINK = r"!\[(.*)\]\((.*)/(.*\.png)\)"
 
 
-@pytest.fixture
-def note(author, vault, sync):
-    assert sync(author.publish(1)) == ["added"]
-    return vault.note()
-
-
 def properties(vault):
     return YAML(typ="safe").load(vault.text(vault.note()).split("---")[1])
 
