@@ -10,8 +10,8 @@ import pytest
 from tests.support.pages import PROSE, article, image_url, img, picture
 from tests.web import conftest as web
 
-key, server, site = web.key, web.server, web.site
-browser = pytest.fixture(scope="module")(web.browser.__wrapped__)
+key, new_server, server, site = web.key, web.new_server, web.server, web.site
+chromium, browser = (pytest.fixture(scope="module")(each.__wrapped__) for each in (web.chromium, web.browser))
 
 HOSTILE = r"""
 <img src="HOST/1" onerror="window.ran=1"><img srcset="HOST/2 1x"><picture><source srcset="HOST/3"><img></picture>

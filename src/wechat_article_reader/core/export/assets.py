@@ -148,9 +148,15 @@ def _not_saved(count: int) -> str:
 
 def _outcomes(images: ImageCache, opened: Opened, request: ExportRequest, progress: Progress) -> Outcomes:
     """Return, for each picture that the export must carry itself, its file or the reason why there is none."""
+
+    def prepare(url: str, info: ImageInfo) -> None:
+        """The format keeps the result, so this only saves time later."""
+        _undrawable({url: ImageFile(info, partial(images.data, url))}, request, lambda: None)
+
     carries_all = request.download_images or request.holds_images
     if carries_all and not request.cached_only:
-        return images.download_all(opened.record.article_id, pictures_of(opened.content, request.look), progress)
+        pictures = pictures_of(opened.content, request.look)
+        return images.download_all(opened.record.article_id, pictures, progress, prepare)
     # A picture that came with a saved page has no address to link to.
     carries_saved = request.shows_images and not request.alone
     shown = (pictures_of if carries_all else images_of)(opened.content, request.look)

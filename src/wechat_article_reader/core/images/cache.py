@@ -64,8 +64,17 @@ class ImageCache:
 
         return self._in_flight.once(image.url, download, check)
 
-    def download_all(self, article_id: str, images: Sequence[ImageRef], progress: Progress) -> Outcomes:
-        """The outcome for each address. A failed image stops the others only when its host asks for a pause."""
+    def download_all(
+        self,
+        article_id: str,
+        images: Sequence[ImageRef],
+        progress: Progress,
+        meanwhile: Callable[[str, ImageInfo], None] = lambda *_: None,
+    ) -> Outcomes:
+        """Return the outcome for each address. A failed image stops the others only when its host asks for a pause.
+
+        `meanwhile` is given those that have arrived, on the caller's thread, for as long as others are on their way.
+        """
         distinct = list({image.url: image for image in images}.values())
         wanted = distinct[:MAX_ARTICLE_IMAGES]
         outcomes: Outcomes = dict(self._store.info([image.url for image in wanted]))
@@ -83,6 +92,7 @@ class ImageCache:
                 return error
 
         running: dict[Future[ImageInfo | ReaderError], str] = {}
+        arrived: list[tuple[str, ImageInfo]] = []
         with ThreadPoolExecutor(AT_ONCE) as pool:
             try:
                 while running or (missing and _bytes(outcomes) < MAX_ARTICLE_BYTES):
@@ -90,8 +100,12 @@ class ImageCache:
                     while missing and len(running) < AT_ONCE and _bytes(outcomes) < MAX_ARTICLE_BYTES:
                         image = missing.pop()
                         running[pool.submit(attempt, image)] = image.url
-                    for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                        outcome = outcomes[running.pop(future)] = future.result()
+                    if arrived:
+                        meanwhile(*arrived.pop())
+                    for future in wait(running, 0 if arrived else _POLL_SECONDS, FIRST_COMPLETED).done:
+                        url = running.pop(future)
+                        outcome = outcomes[url] = future.result()
+                        arrived += [(url, outcome)] if isinstance(outcome, ImageInfo) else []
                         while missing and isinstance(outcome, RateLimited):
                             outcomes[missing.pop().url] = outcome
             finally:
