@@ -312,16 +312,12 @@ class Reader:
         **options: Any,
     ) -> results.Export:
         """Write the article to a file whose suffix names a format, or under its default name into a folder."""
-        images, target = (
-            (include_images, download_images, embed_images, no_images),
-            Target(path, force=force, caller=caller),
-        )
+        images = include_images, download_images, embed_images, no_images
+        opened, target = self._library.open(article_id, revision), Target(path, force=force, caller=caller)
         chosen = ExportOptions.of(*images, format=format, summary=False if no_summary else None, **options)
         request = self._exports.exporter.request(chosen, target)
         request = replace(request, summary=summary, cached_only=caller != "user" and not download_images)
-        return self._exports.exporter.export(
-            self._library.open(article_id, revision), target, request, progress or no_progress
-        )
+        return self._exports.exporter.export(opened, target, request, progress or no_progress)
 
     def export_book(
         self,
@@ -338,13 +334,8 @@ class Reader:
         """Write the articles as the chapters of one book, in this order. `with_summaries` adds the stored ones."""
         options.setdefault("format", self.file_format(path or "") or "epub")
         chosen = ExportOptions.of(no_images=no_images, title=title, summary=with_summaries, **options)
-        book = self.run(
-            self._cached(article_ids),
-            chosen,
-            Target(path, book=True, force=force),
-            report=_raise_failure,
-            progress=progress,
-        ).book
+        target = Target(path, book=True, force=force)
+        book = self.run(self._cached(article_ids), chosen, target, report=_raise_failure, progress=progress).book
         assert book
         return book
 
@@ -423,11 +414,12 @@ class Reader:
         include_images: bool = False,
         download_images: bool = False,
         progress: Progress | None = None,
+        **options: Any,
     ) -> results.Download:
         """The exports of several articles in one ZIP, in memory. `download_to` does it on a stream."""
+        options |= {"format": format, "include_images": include_images, "download_images": download_images}
         found, out = [self._library.record(name).article_id for name in article_ids], io.BytesIO()
-        options: dict[str, Any] = {"include_images": include_images, "download_images": download_images}
-        return _download(self.download_to(out, found, format=format, archive=True, progress=progress, **options), out)
+        return _download(self.download_to(out, found, archive=True, progress=progress, **options), out)
 
     def download_to(
         self,
@@ -457,13 +449,8 @@ class Reader:
         many = archive or len(article_ids) > 1
         options |= {"title": title if book else None, "revision": None if many or book else revision}
         chosen = ExportOptions.of(*images, format=format, summary=with_summaries, **options)
-        result = self.run(
-            replace(selection, single=not (many or book)),
-            chosen,
-            Target(None, out, book, many),
-            report=_raise_failure,
-            progress=progress,
-        )
+        selection, target = replace(selection, single=not (many or book)), Target(stream=out, book=book, archive=many)
+        result = self.run(selection, chosen, target, report=_raise_failure, progress=progress)
         assert result.streamed
         return replace(result.streamed, missing=missing)
 

@@ -12,7 +12,7 @@ from ..media.saver import MediaSaver
 from ..read.library import Opened
 from .assets import failure_notes
 from .options import ExportRequest
-from .render import BookPlan, RequestFor, SummaryOf, Tally, chapter_folder
+from .render import RequestFor, SummaryOf, Tally, chapter_folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Attachments:
         return replace(request, media=self._media[folder])
 
     def for_chapters(
-        self, plan: BookPlan, request: ExportRequest, summary_of: SummaryOf, folder: str, progress: Progress
+        self, request: ExportRequest, summary_of: SummaryOf, folder: str, progress: Progress
     ) -> RequestFor:
         def request_for(opened: Opened) -> ExportRequest:
             own = chapter_folder(folder, opened)

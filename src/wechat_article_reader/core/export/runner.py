@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Literal
 
 from ..domain.errors import ArticleNotFound, InvalidArgument, MachineError, ReaderError
+from ..domain.filters import Filters
 from ..domain.link import without_secrets
 from ..domain.messages import tr
 from ..domain.port_values import Progress
@@ -93,7 +94,8 @@ class Runner:
         return wanted
 
     def _take(self, chosen: Chosen) -> None:
-        if self._is_book:
+        may_shrink = not chosen.album and self.selection.filters != Filters()  # a link shows its date once fetched
+        if self._is_book and not may_shrink:
             require_room(self.request.format, self.batch.total - len(self._failures))
         try:
             if not chosen.article:

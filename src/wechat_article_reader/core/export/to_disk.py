@@ -103,7 +103,7 @@ class Exporter:
         if not self.format_named(to):
             target /= safe_stem(self._files, plan.title) + request.format.suffix
         folder, attachments = target.stem + ASSETS, self._attachments(target, to)
-        request_for = attachments.for_chapters(plan, request, summary_of, folder, progress)
+        request_for = attachments.for_chapters(request, summary_of, folder, progress)
         with self._files.scratch() as out:
             assets = self._producer.book(plan, request, request_for, out, attachments.images, progress, folder)
             written = self._ownership.book_owner(target, plan.title, plan.article_ids)

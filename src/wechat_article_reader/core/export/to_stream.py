@@ -88,7 +88,7 @@ class Archiver:
         stem = safe_stem(self.files, plan.title)
 
         def write(own: ExportRequest, attachments: Attachments, file: BinaryIO) -> list[Asset]:
-            request_for = attachments.for_chapters(plan, own, summary_of, stem + ASSETS, progress)
+            request_for = attachments.for_chapters(own, summary_of, stem + ASSETS, progress)
             return self.producer.book(plan, own, request_for, file, attachments.images, progress, stem + ASSETS)
 
         if request.has_image_files or request.options.media:
