@@ -20,7 +20,7 @@ def tool():
     def run(name, *arguments):
         command = [_needed(name, shutil.which(name)), *map(str, arguments)]
         if name == "epubcheck" and os.path.realpath(command[0]).endswith(".jar"):  # as on Debian
-            command[:0] = ["java", "-jar"]
+            command[:0] = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"]  # quicker for a short run
         done = subprocess.run(command, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout

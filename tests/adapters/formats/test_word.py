@@ -166,3 +166,17 @@ def test_an_svg_that_cannot_be_drawn_is_counted_where_it_has_to_be_drawn(reader,
     result = reader.export(name, f"a.{suffix}", embed_images=True)
     assert (result.images_saved, result.images_failed) == (2 - failed, failed)
     assert [note.code for note in result.content_notes].count("images_failed") == failed
+
+
+def test_pictures_side_by_side_with_their_own_words_are_a_table_without_lines(reader, wechat):
+    for name in "ab":
+        wechat.serve(image_url(name), picture((1080, 540)))
+    columns = "".join(f'<section style="flex:1">{img(name)}<p>照片{name}的说明。</p></section>' for name in "ab")
+    name = reader.import_page(article(f'<section style="display:flex">{columns}</section>')).article_id
+    document = docx.Document(reader.export(name, "a.docx").path)
+    (table,) = document.tables
+    assert (table.style.name, [cell.text.strip() for cell in table.rows[0].cells]) == (
+        "Layout",
+        ["照片a的说明。", "照片b的说明。"],
+    )
+    assert all(0.9 < each.width / table.columns[0].width < 1 for each in document.inline_shapes)

@@ -58,7 +58,7 @@ class DevTools:
         return self._wait(check, lambda answer: answer.get("id") == number)["result"]
 
     def print(self, page: Path, pdf: Path, check: Check) -> None:
-        """Print in a new tab. The browser numbers a tab's elements on from its last page, and those are in the PDF."""
+        """Print in a new tab, so that nothing of the page before it can change the PDF."""
         target = self.call(check, "Target.createTarget", url="about:blank")["targetId"]
         tab = self.call(check, "Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
         self.call(check, "Page.enable", tab)
