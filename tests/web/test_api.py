@@ -104,10 +104,9 @@ def test_every_export_route_takes_a_look_and_media(http, wechat):
         assert (files["mp3"], b"<span" in files["md"], made.headers["x-media-saved"]) == (MP3, True, "1")
 
 
-def test_the_record_and_who_is_serving(http, reader):
+def test_the_record_comes_with_its_hash(http, reader):
     record = http.post("/api/article/record", json={"article_id": imported(http, article(mid=0))["article_id"]})
     assert reader.verify(io.BytesIO(record.content)).sha256 == record.headers["x-record-sha256"]
-    assert http.get("/api/about").json()["app"] == "wechat-article-reader"
 
 
 def test_the_difference_between_two_revisions(http):

@@ -1,6 +1,7 @@
 """The bookmarklet, on stand-ins for WeChat's page that have a strict content security policy."""
 
 import json
+from functools import partial
 from urllib.parse import unquote
 
 import pytest
@@ -12,6 +13,8 @@ from tests.support.pages import LINK, PROSE, article
 from tests.support.stand_in import reply
 
 STRICT = {"Content-Security-Policy": "default-src 'none'; base-uri 'none'; require-trusted-types-for 'script'"}
+# As on WeChat's pages, a nonce turns 'unsafe-inline' off. That also forbids a javascript: link.
+NONCE_ONLY = "default-src 'none'; script-src 'unsafe-inline' 'nonce-1'"
 
 
 @pytest.fixture
@@ -50,19 +53,25 @@ def profile(chromium, address, wechat, tmp_path):
         yield context
 
 
-def test_a_click_on_the_real_bookmark_passes_the_policy_and_clears_the_failed_row(page, add, profile, wechat, reader):
+def test_a_click_on_the_bookmark_passes_the_policy_and_clears_the_failed_row(
+    page, add, profile, bookmark, wechat, reader
+):
     body = article(title="验证之后", script="window.ran = true")
-    wechat.serve(LINK, pages.CHALLENGE, reply(body, headers=STRICT | {"Content-Type": "text/html"}))
+    wechat.serve(
+        LINK, pages.CHALLENGE, reply(body, headers={"Content-Type": "text/html", "Content-Security-Policy": NONCE_ONLY})
+    )
     add(LINK)
     link = page.locator("#jobs [data-state=failed] a").get_attribute("href")
     # The browser's own list of bookmarks, which opens one in the active tab just as the bookmarks bar does.
     (bookmarks := profile.pages[0]).goto("chrome://bookmarks-side-panel.top-chrome/")
     (tab := profile.new_page()).goto(f"{link}?poc_token=secret")
     assert tab.evaluate("window.ran") is None  # the policy is in force
-    for words in ("Added to the library.", "Already in the library, and unchanged."):
-        tab.bring_to_front()
+    tab.bring_to_front()
+    click = bookmarks.get_by_role("button", name="Send").first.click
+    run_again = partial(tab.evaluate, bookmark)
+    for send, words in ((click, "Added to the library."), (run_again, "Already in the library, and unchanged.")):
         with tab.expect_popup() as opened:
-            bookmarks.get_by_role("button", name="Send").first.click()
+            send()
         expect(opened.value.locator("article")).to_have_text(PROSE)
         expect(opened.value.get_by_role("status")).to_have_text(words)
         assert opened.value.evaluate("opener") is None

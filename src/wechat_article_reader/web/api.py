@@ -14,7 +14,6 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from .. import __version__
 from ..core.domain.errors import InvalidArgument
 from ..core.domain.link import count_other_links, without_secrets
 from ..core.domain.messages import local, tr
@@ -25,7 +24,6 @@ from ..core.export.target import Target
 from ..core.ingest.batch import links_in
 from ..core.ingest.selection import Selection
 from ..core.reader import Reader
-from ..places import APP_NAME
 from . import arguments
 from .endpoints import respond_with, route, uploaded_page
 
@@ -120,7 +118,6 @@ async def _import_page(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/api/about", lambda _: respond_with({"app": APP_NAME, "version": __version__})),
     route("POST", "/api/links", arguments.Pasted, _links),
     route("POST", "/api/article/fetch", arguments.Fetch, Reader.ingest),
     Route("/api/article/import", _import_page, methods=["POST"]),
@@ -129,7 +126,7 @@ ROUTES = [
     route("DELETE", "/api/article", arguments.One, Reader.delete, lambda _: Response(status_code=204)),
     route("GET", "/api/article/markdown", arguments.Read, Reader.read),
     route("GET", "/api/article/diff", arguments.Diff, Reader.diff),
-    route("GET", "/api/article/history", arguments.One, Reader.history),
+    route("GET", "/api/article/history", arguments.One, lambda reader, article_id: reader.history(article_id)),
     route("POST", "/api/article/record", arguments.One, _record),
     route("GET", "/api/article/image", arguments.Image, Reader.image_file, _image),
     route("POST", "/api/article/summarize", arguments.Summarize, Reader.summarize),

@@ -197,7 +197,8 @@ class MyFolder:
         changes = (
             {"from": line.from_revision, "to": line.to_revision} if line.from_revision and line.to_revision else {}
         )
-        return Line(outcome, line.title, line.remark, self._reader.cached_id(line.article_id), None, line.gone, changes)
+        remark = "" if outcome == "conflict" and changes else line.remark  # it names a command; the page has a link
+        return Line(outcome, line.title, remark, self._reader.cached_id(line.article_id), None, line.gone, changes)
 
     def _failure(self, line: Failed) -> Line:
         album, link = album_link(line.input), link_or_none(line.input)

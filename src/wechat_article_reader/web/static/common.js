@@ -31,7 +31,7 @@ export async function reach(path, options) {
 
 async function awaitServer() {
   byId("offline").hidden = false;
-  while (!(await fetch("/api/about").catch(() => null))) await pause(500);
+  while (!(await fetch("/static/icon.svg").catch(() => null))) await pause(500);
   byId("offline").hidden = true;
   dispatchEvent(new Event("reconnected"));
 }
