@@ -1,4 +1,7 @@
-"""The words in which every front, and the record, tell an article's history."""
+"""The words and the steps in which every front, and the record, tell an article's history."""
+
+from collections.abc import Sequence
+from itertools import pairwise
 
 from ..domain import errors
 from ..domain.messages import chain, tr
@@ -32,3 +35,16 @@ def described(entry: HistoryEntry) -> str:
     """Return words such as `Changed back, fetched from WeChat, original kept`."""
     kept = tr("original kept") if entry.original else ""
     return chain(what_happened(entry), ORIGINS[entry.origin], kept, separator=", ")
+
+
+def steps(history: Sequence[HistoryEntry]) -> list[tuple[HistoryEntry, HistoryEntry, HistoryEntry]]:
+    """Return the entries to compare, as (earlier, later, the one of them that the step belongs to).
+
+    The author's changes come first. Then each older copy with a text of its own is compared with what followed it.
+    """
+    seen = [each for each in history if each.revision and each.event != "copy"]
+    found = [(old, new, new) for old, new in pairwise(seen) if old.revision != new.revision]
+    for copy in history:
+        if copy.revision and all(copy.revision != each.revision for each in seen):
+            found.append((copy, next((each for each in seen if each.at >= copy.at), seen[-1]), copy))
+    return found

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from html import escape
 from importlib.resources import files
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from ..domain.document import Image
 from ..domain.edition import Edition
@@ -15,7 +15,7 @@ from ..domain.results import HistoryEntry, Note
 from ..ports import Html
 from ..projection.export_text import UNTITLED, byline_of
 from ..read import diff_html
-from ..read.history_words import ORIGINS, what_happened
+from ..read.history_words import ORIGINS, steps, what_happened
 from ..read.library import Opened
 from . import layout
 
@@ -143,16 +143,6 @@ def _history(contents: Contents) -> Iterator[str]:
     yield "</tbody></table>\n"
 
 
-def _steps(contents: Contents) -> Iterator[tuple[str, str, HistoryEntry]]:
-    """Yield the pairs of revisions to compare, with an entry: the author's steps, then each copy and what followed."""
-    texts = [(each.revision, each) for each in contents.history if each.revision]
-    steps = [(revision, each) for revision, each in texts if each.event != "copy"]
-    yield from ((old, new, entry) for (old, _), (new, entry) in pairwise(steps))
-    for copy, entry in texts:
-        if entry.event == "copy" and copy not in dict(steps):
-            yield copy, next((revision for revision, each in steps if each.at >= entry.at), steps[-1][0]), entry
-
-
 def _changes(html: Html, contents: Contents) -> Iterator[str]:
     def source(image: Image) -> str:
         return contents.pictures.get(image.url, image.url)
@@ -161,9 +151,9 @@ def _changes(html: Html, contents: Contents) -> Iterator[str]:
         held = tag[1].startswith(layout.PICTURES)
         return f'<img src="{tag[1]}" alt="">' if held else f'【图片未下载】<span class="address">{tag[1]}</span>'
 
-    steps = [(old, new, entry) for old, new, entry in _steps(contents) if old != new]
-    yield _tag("h2", tr("What changed")) if steps else ""
-    for old, new, entry in steps:
+    pairs = [(old.revision or "", new.revision or "", entry) for old, new, entry in steps(contents.history)]
+    yield _tag("h2", tr("What changed")) if pairs else ""
+    for old, new, entry in pairs:
         when = tr("an imported copy, saved at") if entry.event == "copy" else tr("seen at")
         pair = f"{_revision_link(contents, old)} → {_revision_link(contents, new)}"
         yield f'<h3>{pair}<span class="small">{_tag("span", when, "spaced")}{_time(entry.at)}</span></h3>\n'
