@@ -16,6 +16,7 @@ from tests.support import fixtures
 from tests.support.pages import article, img
 from wechat_article_reader import to_markdown
 from wechat_article_reader.adapters.html.syntax_colours import coloured
+from wechat_article_reader.core.export.looks import nodes_for
 from wechat_article_reader.core.ingest.arrival import read_arrival
 from wechat_article_reader.core.projection.blocks import Projection
 
@@ -90,6 +91,17 @@ SHAPES = {
     "nested ruby": (nested("<ruby><rt>", "</rt></ruby>"), 300),
     "nested quotes": (nested("<blockquote>", "</blockquote>"), 600),
 }
+PHOTO = img("a", 'data-w="400" style="width: 30%"')
+STYLED_SHAPES = {
+    "mixed body": SHAPES["mixed body"],
+    "colours in a paragraph": (repeated('<b style="color: red">字</b><u>字</u>', "<p>", "</p>"), 5_000),
+    "pictures that wrap": (repeated(PHOTO, '<div style="display: flex; flex-wrap: wrap">', "</div>"), 3_000),
+    "nested rows": (nested(f'<div style="display: flex">{PHOTO}<div>', "</div></div>"), 300),
+}
+
+
+def style(page):
+    nodes_for(read_arrival(page).content, "styled")
 
 
 def convert(page):
@@ -119,6 +131,8 @@ def main(words):
         name: [partial(convert, article(body(count))) for count in (most, most // 10)]
         for name, (body, most) in SHAPES.items()
     }
+    for name, (body, most) in STYLED_SHAPES.items():
+        works[f"styled {name}"] = [partial(style, article(body(count))) for count in (most, most // 10)]
     works["highlighting spaces as C"] = [partial(colour, " " * count + "x") for count in (4_000, 400)]
     for name, pair in works.items():
         if not words or any(word in name for word in words):

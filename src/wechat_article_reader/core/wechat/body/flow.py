@@ -39,7 +39,7 @@ class Flow:
         """The line in progress. The walk appends to it directly, because it does so for every text node."""
         self.entries: list[Entry] = []
         self.quoted: dict[int, Line] = {}
-        """For each quote of one line, by its id, that line: authors also frame headings with a quote."""
+        """For each quote or list of one line, by its id, that line: authors also set headings that way."""
         self.links = LinkBudget()
         self.in_fixed_width = False
         """Set by the walk when the line in progress has a piece in such type."""
@@ -135,9 +135,12 @@ class Flow:
         while not done.items[-1]:
             done.items.pop()
         # An empty numbered item stays, to keep the numbers after it.
-        self.entries.append(
-            List(tuple(Item(to_nodes(item)) for item in done.items if item or start is not None), start)
-        )
+        items = tuple(Item(to_nodes(item)) for item in done.items if item or start is not None)
+        self.entries.append(made := List(items, start))
+        # An inner list may be rebuilt, and another node would then get its id.
+        last = done.items[-1]
+        if len(self._open) == 1 and len(items) == len(last) == 1 and isinstance(line := last[0], Line):
+            self.quoted[id(made)] = line
 
     def _add_pieces(self, soft: bool) -> bool:
         if self.has_underline:

@@ -10,6 +10,7 @@ from ....domain.bare_addresses import addresses_in
 from ....domain.document import (
     CODE,
     COLUMN_PIXELS,
+    IMAGE_SLOT,
     MATH,
     Align,
     Cell,
@@ -25,8 +26,8 @@ from ....domain.document import (
 from ....domain.text import visible
 from .boxes import Box, Trace
 from .layout import Frame, Layout
-from .paint import paints_of, text_styles
-from .rows import Placed, side_by_side
+from .paint import Paint, paints_of, text_styles
+from .rows import Placed, in_cell, side_by_side
 
 _NO_LETTERS = dict.fromkeys(map(ord, "\u200c\u200d\u3164\u2800"))  # a line is trimmed of these, as of spaces
 # A picture that lacks only a box's padding fills our column.
@@ -35,7 +36,8 @@ _FULL_SHARE = 0.9
 _MIN_PIXELS = 6
 # A heading in a box narrower than this stands where the box does, however it is aligned inside it.
 _LABEL_SHARE = 0.7
-# Words that are out of order are searched for from the start, which takes time.
+_NEAR, _FEW_LETTERS = 20, 4
+# Words that are out of order are searched for in the whole text, which takes time.
 _MAX_SEARCHES = 100
 
 
@@ -53,7 +55,7 @@ class _Overlay:
         self._text = "".join(texts)
         self._boxes: list[Box | None] = []
         """The box of each letter of the text."""
-        counts: Counter[Any] = Counter()
+        counts: Counter[Paint] = Counter()
         for text, box in zip(texts, map(trace.box_of, trace.pieces), strict=True):
             self._boxes += [box] * len(text)
             if box and not box.picture:
@@ -75,6 +77,7 @@ class _Overlay:
                 children: Any = tuple(
                     child for child, _ in side_by_side(self.placed(node.children), tables=not isinstance(node, Cell))
                 )
+                children = tuple(map(in_cell, children)) if isinstance(node, Cell) else children
                 node = replace(node, children=children)
             elif isinstance(node, Code) and self._text.startswith(letters := _letters(node.text), self._at):
                 self._at += len(letters)  # it was typed as lines of text
@@ -103,15 +106,20 @@ class _Overlay:
         return replace(node, runs=tuple(runs), align=align), frame
 
     def _find(self, letters: str) -> Sequence[Box | None]:
-        """Return the box of each of these letters, which are the next in the text unless some were left out."""
-        start = self._text.find(letters, self._at) if self._searches < _MAX_SEARCHES else -1
-        if start < 0 and self._searches < _MAX_SEARCHES:
+        """Return the box of each of these letters. They are the next in the text, unless some were dropped or moved."""
+        text, at, size = self._text, self._at, len(letters)
+        start = text.find(letters, at, at + size + _NEAR)
+        if start < 0 and letters != IMAGE_SLOT:
+            start = text.rfind(letters, max(at - _NEAR, 0), at)
+        # A few letters may be ours, such as the `2.` of a heading that was a list, and would match anywhere.
+        may_be_far = (size > _FEW_LETTERS or letters == IMAGE_SLOT) and self._searches < _MAX_SEARCHES
+        if start < 0 and may_be_far and (start := text.find(letters, at)) < 0:
             self._searches += 1
-            start = self._text.find(letters)
+            start = text.rfind(letters, 0, at + size)
         if start < 0:
-            return [None] * len(letters)
-        self._at = start + len(letters)
-        return self._boxes[start : self._at]
+            return [None] * size
+        self._at = start + size if start >= at or size > _FEW_LETTERS else at
+        return self._boxes[start : start + size]
 
     def _frame_of(self, box: Box) -> Frame:
         passed = []

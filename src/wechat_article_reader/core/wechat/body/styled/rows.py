@@ -137,7 +137,7 @@ def _row(columns: Sequence[_Column]) -> tuple[Node, int]:
         runs = (_scaled(run, scale) for run in runs_in(column.nodes[0][0] for column in columns))
         right = columns[-1].left + columns[-1].share * COLUMN_PIXELS
         return Paragraph(tuple(runs), Frame(columns[0].left, right - columns[0].left, ()).side), count
-    cells = (Cell(tuple(_in_cell(node) for node, _ in column.nodes), share=column.share * scale) for column in columns)
+    cells = (Cell(tuple(in_cell(node) for node, _ in column.nodes), share=column.share * scale) for column in columns)
     return Table((Row(tuple(cells)),), simple=False, layout=True), count
 
 
@@ -145,6 +145,6 @@ def _scaled(run: Run, scale: float) -> Run:
     return run._replace(image=run.image._replace(share=(run.image.share or 0) * scale)) if run.image else run
 
 
-def _in_cell(node: Node) -> Node:
-    """A picture's side of the column says nothing of its place in a cell."""
+def in_cell(node: Node) -> Node:
+    """Return a picture centred: its side of the column says nothing of its place in a cell."""
     return Paragraph(node.runs, "center") if isinstance(node, Paragraph) and is_picture(node) else node
