@@ -57,7 +57,7 @@ def chapters_in(data):
     if zipfile.is_zipfile(io.BytesIO(data)):
         package = zipfile.ZipFile(io.BytesIO(data))
         data = b"".join(
-            package.read(name) for name in package.namelist() if re.search("nav|document|sheet1|shared", name)
+            package.read(name) for name in package.namelist() if re.search("xhtml|document|sheet1|shared", name)
         )
     return list(dict.fromkeys(map(int, re.findall(r"第(\d)篇".encode(), data))))
 
