@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ..core.domain.errors import SummaryError
-from ..core.domain.results import Article, HistoryEntry, Look
+from ..core.domain.results import Article, HistoryEntry, HtmlDiff, Look
 from ..core.read import history_words
 from ..core.read.json_page import MAX_LISTED
 from ..core.reader import Reader
@@ -58,8 +58,7 @@ def changes_page(request: Request) -> Response:
     return render(
         "changes.html",
         article=article,
-        compared=[revision for revision in (diff.from_revision, diff.to_revision) if revision],
-        seen={each.revision: each.at for each in reversed(reader.history(article.article_id).history)},
+        compared=_compared(reader.history(article.article_id).history, diff, request.query_params.get("at")),
         changes=[(title, list(group)) for title, group in groupby(diff.changes, lambda change: change.section_title)],
         has_images=any("<img " in change.html for change in diff.changes),
     )
@@ -68,12 +67,19 @@ def changes_page(request: Request) -> Response:
 def history_page(request: Request) -> Response:
     reader: Reader = request.app.state.reader
     article = reader.article(request.path_params["article_id"])
-    entries: list[tuple[HistoryEntry, str | None]] = []  # each with the other revision that it followed
-    before = None
-    for entry in reader.history(article.article_id).history:
-        entries.append((entry, before if entry.revision not in (None, before) else None))
-        before = entry.revision or before
-    return render("history.html", article=article, entries=entries, words=history_words)
+    entries = reader.history(article.article_id).history
+    pairs = {index: step[:2] for step in history_words.steps(entries) for index, row in enumerate(entries) if row is step[2]}
+    return render("history.html", article=article, entries=entries, pairs=pairs, words=history_words)
+
+
+def _compared(entries: list[HistoryEntry], diff: HtmlDiff, at: str | None) -> list[tuple[str, str]]:
+    """Each of the two revisions with its time. After A, B and A again, "B to A" must show A's second time."""
+    wanted = diff.from_revision, diff.to_revision
+    steps = [pair for *pair, _ in history_words.steps(entries) if tuple(each.revision for each in pair) == wanted]
+    pair = next((pair for pair in steps if pair[1].at == at), steps[-1] if steps else None)
+    times = {each.revision: each.at for each in reversed(entries)}
+    times |= {each.revision: each.at for each in pair or entries if pair or each.revision == diff.to_revision}
+    return [(revision, times.get(revision, "")) for revision in wanted if revision]
 
 
 def _image_address(article_id: str, revision: str, image_id: str) -> str:
