@@ -37,7 +37,12 @@ def test_commands_and_their_options():
         name: [each.opts[0] for each in command.params if each.param_type_name == "option"]
         for name, command in surface.PROGRAM.commands.items()
     }
-    assert {name: spans(row[1]) for name, row in table("cli", "Command").items()} == offered
+    groups = {word: list(table("cli", column)) for word, column in (("filters", "Filter"), ("contents", "Content"))}
+    documented = {
+        name: sorted(spans(row[1]) + [flag for word in groups if word in row[1] for flag in groups[word]])
+        for name, row in table("cli", "Command").items()
+    }
+    assert documented == {name: sorted(flags) for name, flags in offered.items()}
 
 
 def test_settings_and_their_defaults():

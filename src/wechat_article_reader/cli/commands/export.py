@@ -39,6 +39,7 @@ def export(
       wechat-article-reader export 3fa85f64 --album --items 1-12 --output series.pdf
     """
     from ...core.export.options import ExportOptions
+    from ...core.export.runner import Summaries
     from ...core.export.target import Target
     from ...core.ingest.selection import Selection
     from ..counts import counted
@@ -58,11 +59,11 @@ def export(
     options.require_consistent(output, as_json, export_flags["summary"], no_summary)
     if not (articles or everything or words):
         raise typer.BadParameter(local(tr("Give articles, or --all, or --filter WORDS.")))
-    flags = export_flags | {"format": file_format, "title": title, "revision": revision}
+    flags: dict[str, Any] = export_flags | {"format": file_format, "title": title, "revision": revision}
     flags["summary"] = False if no_summary else flags["summary"]
     chosen, target = ExportOptions.of(**flags), Target(output, force=force)
     selection = Selection(articles or [], all=everything, filter=words, album=album, **filter_flags)
-    summaries: Any = "required" if chosen.summary else "stored"
+    summaries: Summaries = "required" if chosen.summary else "stored"
     shown = set[str]()
     with options.opened_reader(context) as reader:
         if articles and not (

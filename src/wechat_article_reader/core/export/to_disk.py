@@ -93,7 +93,7 @@ class Exporter:
                 out.seek(0)
                 out.write(text)
             size, copies = self._commit(target, out, bundle.assets, written, request, to)
-        about = opened.identity() | {"content_notes": bundle.edition.notes + attachments.notes + copies}
+        about: dict[str, Any] = opened.identity() | {"content_notes": bundle.edition.notes + attachments.notes + copies}
         return Export(**about, path=str(target), bytes=size, **attachments.counts)
 
     def export_book(
