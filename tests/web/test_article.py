@@ -119,7 +119,7 @@ def test_the_history_tells_each_event_and_gives_the_record(page, show, reader, w
     with page.expect_download() as started:
         page.get_by_role("button", name="Save the record").click()
     with started.value.path().open("rb") as record:
-        expect(page.get_by_role("status")).to_contain_text(reader.verify(record).sha256)
+        expect(page.locator("#recorded")).to_contain_text(reader.verify(record).sha256)
     expect(page.locator("#history strong")).to_have_text(
         ["First seen", "Changed", "Changed back", "Deleted by its publisher"]
     )

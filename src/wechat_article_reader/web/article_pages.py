@@ -68,7 +68,9 @@ def history_page(request: Request) -> Response:
     reader: Reader = request.app.state.reader
     article = reader.article(request.path_params["article_id"])
     entries = reader.history(article.article_id).history
-    pairs = {index: step[:2] for step in history_words.steps(entries) for index, row in enumerate(entries) if row is step[2]}
+    pairs = {
+        index: step[:2] for step in history_words.steps(entries) for index, row in enumerate(entries) if row is step[2]
+    }
     return render("history.html", article=article, entries=entries, pairs=pairs, words=history_words)
 
 

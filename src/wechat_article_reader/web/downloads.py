@@ -73,9 +73,11 @@ def make_download(reader: Reader, queue: Queue, albums: SeriesStore, job: Job, p
     lacking += _on_failed_images(made.image_failures, many)
     lacking += [note.message for note in result.notes + made.notes if note.code not in _NOT_SHOWN]
     job.label, job.incomplete = made.name, bool(lacking)
+    if choice.series and not (book or is_list) and (title := albums.get(choice.series.id).title):
+        job.label = f"{title}.zip"  # the browser makes the name safe
     job.retry_at = time.time() + max((each.retry_after or 0 for each in made.image_failures), default=0)
     can_help |= any(each.retryable for each in made.image_failures)
-    ready = chain(tr("“{name}” is ready.", name=made.name), "" if is_list else _on_images(choice, made))
+    ready = chain(tr("“{name}” is ready.", name=job.label), "" if is_list else _on_images(choice, made))
     job.finish(chain(ready, *lacking, separator="\n"), retryable=can_help)
 
 

@@ -169,7 +169,7 @@ class MyFolder:
                 report=lines.append,
                 progress=progress,
             )
-            last.warnings += [note.message for note in batch.notes]
+            last.warnings += [note.message for note in batch.notes if note.code != "outside_selection"]
         except Exception:
             if lines:
                 last.warnings.append(tr("This sync did not finish. Sync again for the rest."))
@@ -182,9 +182,15 @@ class MyFolder:
     def _keep(self, last: LastSync, lines: list[Synced | Failed], batch: Batch) -> None:
         for album in batch.albums.values():
             self._albums.keep(album)
+        titles = {
+            link.key: item.title
+            for album in batch.albums.values()
+            for item in album.items
+            if (link := link_or_none(item.url))
+        }
         for line in lines:
             if isinstance(line, Failed):
-                last.lines.append(self._failure(line))
+                last.lines.append(self._failure(line, titles))
                 is_article = not album_link(line.input)
                 last.needs_verification |= is_article and isinstance(line.error, VerificationRequired)
             else:
@@ -197,17 +203,18 @@ class MyFolder:
         changes = (
             {"from": line.from_revision, "to": line.to_revision} if line.from_revision and line.to_revision else {}
         )
-        remark = "" if outcome == "conflict" and changes else line.remark  # it names a command; the page has a link
+        # Where there is a link, the page's own words say it better: the remark names a command, or a hidden copy.
+        remark = "" if outcome in ("conflict", "merged") and changes else line.remark
         return Line(outcome, line.title, remark, self._reader.cached_id(line.article_id), None, line.gone, changes)
 
-    def _failure(self, line: Failed) -> Line:
+    def _failure(self, line: Failed, titles: dict[str, str]) -> Line:
         album, link = album_link(line.input), link_or_none(line.input)
         series = album and self._albums.find(album.id)
-        title = line.title or (series and series.title) or line.input
+        title = line.title or (series and series.title) or (link and titles.get(link.key)) or line.input
         if article_id := self._reader.cached_id(line.input):
             title = self._reader.article(article_id).title or title
         url = album.url if album else link.url if link else None
-        return Line("failed", title, explain(line.error, album=bool(album)), None if url else article_id, url)
+        return Line("failed", title, explain(line.error, album=bool(album)), article_id, url)
 
     def _start(self, now: datetime, refresh: bool, article_ids: list[str], force: bool) -> Job:
         self._change(started_at=now, **{"refreshed_at": now} if refresh else {})

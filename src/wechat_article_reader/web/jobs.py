@@ -80,6 +80,15 @@ class Job:
         same = "kind label url task series group language id failures retry_at"
         return Job(**{name: getattr(self, name) for name in same.split()})
 
+    def advance(self, done: int, total: int, work: str) -> None:
+        """Put the progress into words. Work on many articles counts those, and a link's two steps are not counted."""
+        if self.kind == "link" or not 0 <= done < total > 1:
+            self.message = work
+        elif self.kind in ("sync", "download") and not self.task.get("article_id"):
+            self.message = tr("Article {number} of {total}: {work}", number=done + 1, total=total, work=work)
+        else:
+            self.message = tr("{work}: {done} of {total} done", work=work, done=done, total=total) if done else work
+
     def arrive(self, article: Article) -> None:
         self.label, self.article_id = article.title or "", article.article_id
         self.status = "older" if any(note.code == "older_copy" for note in article.content_notes) else article.status

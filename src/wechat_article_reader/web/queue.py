@@ -188,5 +188,4 @@ class Queue:
             raise Stopped
         if self._changed:
             self.save()
-        counted = tr("{work}: {done} of {total} done", work=message, done=done, total=total)
-        job.message = counted if 0 < done < total else message
+        job.advance(done, total, message)

@@ -10,4 +10,7 @@ onPress("#keep", async () => {
   await post("/api/article/fetch", { url, refresh: true, keep_original: true }).finally(reload);
   return kept;
 });
-on("click", "#record", () => makeFile("/api/page/record", { article_id }, reload));
+on("click", "#record", () => makeFile("/api/page/record", { article_id }, (job) => {
+  byId("recorded").textContent = job.state === "failed" ? "" : job.message; // it stays, so that the hash can be copied
+  reload();
+}));

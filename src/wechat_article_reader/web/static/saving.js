@@ -31,7 +31,7 @@ async function finish(started, onEnd) {
   if (!job || job.state === "cancelled") return;
   onEnd?.(job);
   if (job.state !== "failed") element("a", { href: `/api/page/export/file?job=${job.id}`, download: job.label }).click();
-  if (job.state !== "failed" && !job.incomplete) return announce(job.message, { lasting: job.kind === "record" });
+  if (job.state !== "failed" && !job.incomplete) return announce(job.kind === "record" ? "" : job.message);
   const retry = () => order("retry", job).then(() => finish({ ...job, state: "waiting" }, onEnd)).catch(report);
   if (job.state === "failed" && !job.can_retry) order("dismiss", job); // the cause is shown here
   announce(failure(job, ...(job.can_retry ? [element("button", { onclick: retry }, words.again)] : [])));

@@ -88,12 +88,12 @@ const ids = () => load().articles.map(({ id }) => id);
 
 async function selectMatches(wanted = () => true) {
   const { articles, in_order } = await (await request(`/api/page/matches${location.search}`)).json();
-  select(articles.filter(wanted), in_order);
+  select((in_order ? articles : articles.reverse()).filter(wanted), in_order);
 }
 
 on("change", ".articles input", (box) => tick(box, [entry(box.closest("li"))]));
 on("change", "#all", (box) => {
-  const shown = rows().map(entry);
+  const shown = rows().map(entry).reverse(); // so that those of one date stay in the order of their arrival
   if (!box.checked || !byId("albums").value) return tick(box, shown);
   selectMatches(({ id }) => shown.some((each) => each.id === id)).catch(report); // in the album's order
 });
