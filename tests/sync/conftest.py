@@ -80,7 +80,7 @@ class Vault:
         shutil.rmtree(self.root / HOME, ignore_errors=True)
 
     def state(self):
-        return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in self.root.rglob("*")}
+        return {path: (path.lstat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in self.root.rglob("*")}
 
 
 @pytest.fixture

@@ -108,7 +108,9 @@ def test_the_index_carries_all_that_the_folder_remembers(items, author, vault, s
     assert ["连载" in vault.text(vault.root / f"00{place}.md") for place in (1, 3, 5)] == [True, False, True]
 
 
-def test_each_computer_learns_the_others_choices_and_neither_rewrites_the_index(items, vault, sync, elsewhere, tmp_path):
+def test_each_computer_learns_the_others_choices_and_neither_rewrites_the_index(
+    items, vault, sync, elsewhere, tmp_path
+):
     def on_the_other(**options):
         """Each has hidden files of its own."""
         (vault.root / HOME).rename(tmp_path / "first")
@@ -146,7 +148,9 @@ def test_the_report_tells_what_the_runs_did(items, author, vault, sync, elsewher
     assert (vault.root / REPORT).stat().st_mtime_ns == before
     wechat.serve(ALBUM, CHALLENGE)
     sync(force=True)
-    assert report(vault) == {"Updated": ["3", "1"], "Failed": []} | {k: expected[k] for k in ("Merged", "Deleted", "Removed")}
+    assert report(vault) == {"Updated": ["3", "1"], "Failed": []} | {
+        k: expected[k] for k in ("Merged", "Deleted", "Removed")
+    }
     assert len(numbered(vault)) == 4
 
 

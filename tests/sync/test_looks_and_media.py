@@ -40,14 +40,14 @@ def downloads(wechat):
     return sum("mp.weixin" not in each.url for each in wechat.requests)
 
 
-def test_media_are_saved_once_and_never_removed(course, author, vault, sync, wechat, elsewhere):
+def test_media_are_saved_once_and_never_removed(course, author, vault, sync, wechat, request):
     sync(course)
     line = json.loads(run("sync", vault.root, "--media", "--json").stdout)
     assert (line["outcome"], line["media_saved"], line["media_failed"]) == ("updated", 2, 0)
     files, before = media_in(vault), vault.state()
     assert sync() == ["unchanged"] and vault.state() == before
     vault.lose_hidden_files()
-    assert sync(using=elsewhere, refresh=True, media=True) == ["unchanged"]
+    assert sync(using=request.getfixturevalue("elsewhere"), refresh=True, media=True) == ["unchanged"]
     note = vault.move(vault.note(), "深处/改名.md")
     author.pages[1] = lecture(rendition(), link="", body=p("修订") + VIDEO + AUDIO)
     assert sync(refresh=True, media=False) == ["updated"]
@@ -64,7 +64,9 @@ def test_a_player_stays_through_a_merge_and_a_lost_file_comes_back(course, autho
     vault.annotate(vault.note())
     author.pages[1] = lecture(rendition(), link="", body=AUDIO + p("修订") + VIDEO)
     assert [sync(refresh=True), sync()] == [["merged"], ["edited"]]
-    assert vault.text(vault.note()).count(audio.name) == 1 and downloads(wechat) == 3
+    audio.unlink()
+    assert sync(merge=False) == ["edited"] and audio.read_bytes() == MP3
+    assert vault.text(vault.note()).count(audio.name) == 1 and downloads(wechat) == 4
 
 
 def test_a_file_that_fails_is_counted_and_named(course, vault, sync, reader, wechat):

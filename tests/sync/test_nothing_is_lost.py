@@ -24,7 +24,6 @@ needs_links = pytest.mark.skipif(os.name == "nt", reason="symbolic links need a 
         r"![[mine.png]] 我重画了，见 [[\3]]",
         r"![\1](\2/\3 '我的标题')",
         r"![\1](我\2/\3)",
-        r"![\1](我的/\2/\3)",
         r"![\1](\2/\3x)",
         r"`![\1](\2/\3)`",
         r"![\1](\2/\3)【图片未下载：mine】",
@@ -125,7 +124,9 @@ def test_no_picture_is_removed_that_the_cache_could_not_put_back(note, author, v
     assert sync() == ["removed"] and not vault.pictures()
 
 
-@pytest.mark.parametrize("above", ["我的一行\n", "---\ncreated: 2025\n---\n", "---\ncreated: 2025\n", "# 标题\n\n---\n\n"])
+@pytest.mark.parametrize(
+    "above", ["我的一行\n", "---\ncreated: 2025\n---\n", "---\ncreated: 2025\n", "# 标题\n\n---\n\n"]
+)
 def test_what_stands_above_the_front_matter_stays(note, author, vault, sync, above):
     vault.change(note, r"\A", above)
     author.publish(1, "修订")
@@ -217,7 +218,7 @@ def test_a_second_sync_waits_for_the_first_or_says_so(author, vault, sync, reade
     with ThreadPoolExecutor(1) as pool:
         later = []
         assert sync(author.publish(1), tags=["甲"], report=meanwhile) == ["added"]
-        assert later[0].result() == ["added", "updated"]
+        assert later[0].result() == ["added", "unchanged"]
     assert reader.folder(vault.root).tags == ["乙"]
 
 

@@ -105,7 +105,9 @@ class Story:
 
     def revise(self, mid):
         versions = self.versions[mid]
-        blocks = list(versions[-1]) if versions else [next(self.signs), "red", "", *(next(self.signs) for _ in "abc"), ""]
+        blocks = (
+            list(versions[-1]) if versions else [next(self.signs), "red", "", *(next(self.signs) for _ in "abc"), ""]
+        )
         place = self.random.randrange(1, len(blocks) + 1)
         new = self.random.choice([[next(self.signs)], [next(self.signs)], [self.random.choice(COLOURS)], []])
         blocks[place : place + self.random.randrange(2)] = new

@@ -85,7 +85,7 @@ def sync(
       wechat-article-reader sync vault --refresh
     """
     from ...core.ingest.batch import Batch
-    from ...core.sync.reconcile import NOT_CACHED
+    from ...core.sync.lines import NOT_CACHED
     from ..lists import with_list
 
     counts, last_words = Counter[str](), dict[str, None]()

@@ -110,7 +110,8 @@ class Baselines:
             yield self.drafts.draft(opened, ".", draft.look, draft.media, images="linked").text
             if not (digests or note.state.written):  # else it was written with pictures, and the user took them out
                 yield self.drafts.draft(opened, ".", draft.look, draft.media, images="none").text
-            if draft.failures and note.pictures and not self.folder.dry_run:
+            is_new_here = not marks({"revision": revision}) <= note.state.written
+            if draft.failures and note.pictures and is_new_here and not self.folder.dry_run:
                 yield self.drafts.draft(opened, ".", draft.look, draft.media, progress=progress).text
 
         ours = marks({key: value for key, value in today.items() if key in values or key in _FIRST_KEYS})

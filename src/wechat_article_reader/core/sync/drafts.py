@@ -32,6 +32,11 @@ class Draft:
     """Of pictures."""
     media: SavedMedia
 
+    @property
+    def is_final(self) -> bool:
+        """Whether trying again could save no further file."""
+        return not any(failure.retryable for failure in (*self.failures, *self.media.failures))
+
 
 @dataclass(frozen=True, slots=True)
 class Drafts:

@@ -121,6 +121,8 @@ def _digest(lines: Iterable[str]) -> str:
 
 def _data_lines(lines: Sequence[str], data: Sequence[dict[str, Any]]) -> list[str]:
     own = {"lines": " ".join(_key(line) for line in lines if line), "digest": _digest(lines)}
-    # In ASCII, and without what would end the comment or start a plugin, it survives any editor.
-    texts = (re.sub("[<>%]", lambda char: f"\\u{ord(char[0]):04x}", json.dumps(each)) for each in (own, *data))
+    # In ASCII, and without what would end the comment or start a link, a tag or a plugin, it survives any editor.
+    texts = (
+        re.sub(r"[<>%#]|(?<=\[)\[", lambda char: f"\\u{ord(char[0]):04x}", json.dumps(each)) for each in (own, *data)
+    )
     return [f"{DATA_MARK}{short_hash(text)[:8]} {text} -->" for text in texts]

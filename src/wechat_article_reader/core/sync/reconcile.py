@@ -2,11 +2,12 @@
 
 import posixpath
 import time
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..domain.messages import chain, tr, tr_n
+from ..domain.errors import ReaderError
+from ..domain.messages import tr
 from ..domain.port_values import Progress
 from ..domain.records import Record
 from ..domain.results import Album, Outcome, Synced
@@ -22,6 +23,7 @@ from .drafts import Draft, Drafts
 from .embeds import embeds_in
 from .folder import Folder, changed_meanwhile
 from .front_matter import marks, own_keys_retyped, tag_marks, with_facts, with_tags, with_values
+from .lines import AHEAD, NOT_CACHED, conflict_remark, failure_remark, line_of, with_remarks, with_revisions
 from .merge import merged_body
 from .note import Note
 from .note_text import NOT_UTF8, NoteText, fingerprint, fingerprints, has_failed_picture, normalised, short_hash
@@ -30,8 +32,6 @@ from .writer import NoteWriter
 
 _ATTEMPTS = 3
 _TICK = 0.002  # of a stated time
-NOT_CACHED = tr("Notes whose articles are not in the cache were left as they are.")
-_AHEAD = tr("It has a later text than this computer has seen. A refresh catches up.")
 
 
 class _SavedMeanwhile(Exception):
@@ -76,7 +76,9 @@ class Reconciler:
             self.state.picture_folders.update(folders_of(note.linked))
             if record is None:
                 is_edited = state.written and note.fingerprint(note.revision or state.revision) not in state.written
-                return self._left("edited" if is_edited else "unchanged", note, article_id, None, remark=NOT_CACHED)
+                return with_remarks(
+                    self._left("edited" if is_edited else "unchanged", note, article_id, None), NOT_CACHED
+                )
             try:
                 return self._sync(note, record, force)
             except _SavedMeanwhile:
@@ -95,7 +97,8 @@ class Reconciler:
         action = decide(base, current, can_merge=options.merge, force=force)
         state.title = state.title or base.opened.metadata.title
         if action == "ahead":
-            return leave("ahead", base=base, remark=_AHEAD)
+            return with_remarks(leave("ahead", base=base), AHEAD)
+        # Merging the note's own revision brings in a picture that had failed, or a player.
         lacks_files = options.merge and (options.media or has_failed_picture(note.text.body))
         if action == "merge" or (action == "edited" and lacks_files):
             if line := self._merge(note, base, record):
@@ -104,10 +107,11 @@ class Reconciler:
         if action in ("update", "replace"):
             return self._update(note, base, record)
         if action == "edited":
-            state.settled = "" if lacks_files and not state.settled else self._settled(own, record)
+            state.settled = self._settled(own, record)
             return leave("edited", base=base)
         state.title = self.library.open(record.article_id).metadata.title
-        return leave("conflict", base=base, remark=_conflict(base, record, options.merge))
+        line = with_revisions(leave("conflict", base=base), base, record)
+        return with_remarks(line, conflict_remark(base, record, options.merge))
 
     def _update(self, note: Note, base: Baseline, record: Record) -> Synced:
         """Write the current text over the note's body, unless that already says the same."""
@@ -159,8 +163,8 @@ class Reconciler:
                 raise _SavedMeanwhile
         state.written |= set() if has_facts else marks(draft.values)
         state.title = self.library.open(record.article_id, record.revision).metadata.title
-        line = _with_revisions(self._written(outcome, note.path, text, draft, state, record), base, record)
-        return replace(line, remark=chain(line.remark, tr("Your version is kept as {path}", path=copy) if copy else ""))
+        line = with_revisions(self._written(outcome, note.path, text, draft, state, record), base, record)
+        return with_remarks(line, tr("Your version is kept as {path}", path=copy) if copy else "")
 
     def _written(
         self, outcome: Outcome, path: str, text: NoteText, draft: Draft, state: NoteState, record: Record
@@ -172,47 +176,24 @@ class Reconciler:
         state.written |= fingerprints(draft.text.body, record.revision)
         state.written |= set() if outcome == "edited" else tag_marks(self.state.options.tags)
         own = fingerprint(text.body, record.revision, {each.embed.target for each in linked if each.retyped})
-        is_final = not any(failure.retryable for failure in (*draft.failures, *draft.media.failures))
-        state.settled = self._settled(own, record) if is_final else ""
-        line = self._line(outcome, record.article_id, path, state, record, len(draft.media.files))
-        if self.folder.dry_run:
-            return line
-        failed = None if line.media_failed is None else len(draft.media.failures)
-        remark = chain(_failures(draft), "" if is_final else tr("The next sync tries again."))
-        return replace(line, media_failed=failed, remark=remark)
+        state.settled = self._settled(own, record) if draft.is_final else ""
+        media = (len(draft.media.files), len(draft.media.failures)) if self.state.options.media else None
+        line = line_of(outcome, record.article_id, state.title, self.folder.root / path, record, media)
+        return line if self.folder.dry_run else with_remarks(line, failure_remark(draft))
 
     def _left(
-        self,
-        outcome: Outcome,
-        note: Note,
-        article_id: str,
-        record: Record | None,
-        base: Baseline | None = None,
-        remark: str = "",
+        self, outcome: Outcome, note: Note, article_id: str, record: Record | None, base: Baseline | None = None
     ) -> Synced:
         """Leave the note as it is, and put back the files that it lacks."""
+        failures: Sequence[ReaderError] = ()
         if note.text.is_utf8:  # else its links cannot be read
             self.writer.restore(note.linked, base.draft.pictures if base else {})
-        media = len({each.file for each in note.linked if each.file and not each.is_picture})
-        line = self._line(outcome, article_id, note.path, note.state, record, media)
-        line = replace(line, remark=remark if note.text.is_utf8 else chain(NOT_UTF8, remark))
-        return _with_revisions(line, base, record) if base and record and outcome == "conflict" else line
-
-    def removed(self, article_id: str, state: NoteState, record: Record | None) -> Synced:
-        return self._line("removed", article_id, state.path, state, record, 0)
-
-    def _line(
-        self, outcome: Outcome, article_id: str, path: str, state: NoteState, record: Record | None, media: int
-    ) -> Synced:
-        saved, failed = (media, 0) if self.state.options.media else (None, None)
-        return Synced(
-            article_id=article_id,
-            title=state.title,
-            path=str(self.folder.root / path),
-            outcome=outcome,
-            gone=record.gone if record else None,
-            media_saved=saved,
-            media_failed=failed,
+            failures = self.writer.restore_media(note, base.opened, self.progress) if base else ()
+        played = (each for each in note.linked if not each.is_picture and self.folder.has(each.file or each.expected))
+        media = (len({each.embed.name for each in played}), len(failures)) if self.state.options.media else None
+        line = line_of(outcome, article_id, note.state.title, self.folder.root / note.path, record, media)
+        return with_remarks(
+            line, "" if note.text.is_utf8 else NOT_UTF8, *(each.message for each in media_notes(failures))
         )
 
     def _salvage(self, note: Note, base: Baseline) -> bool:
@@ -238,31 +219,3 @@ class Reconciler:
         options, current = self.state.options, reading_revision(record.revision)  # which changes with the converter too
         chosen = filter(None, (options.look, options.media, options.merge and "merge"))
         return short_hash(body, record.article_id, current, record.url, record.size, options.tags, *chosen)
-
-
-def _with_revisions(line: Synced, base: Baseline, record: Record) -> Synced:
-    differs = base.cached and base.revision != record.revision
-    return replace(line, from_revision=base.revision, to_revision=record.revision) if differs else line
-
-
-def _failures(draft: Draft) -> str:
-    words = [note.message for note in media_notes(draft.media.failures)]
-    if draft.failures:
-        count = tr_n("{count} image was not saved.", "{count} images were not saved.", len(draft.failures))
-        words[:0] = count, Counter(failure.message for failure in draft.failures).most_common(1)[0][0]
-    return chain(*words)
-
-
-def _conflict(base: Baseline, record: Record, merging: bool) -> str:
-    if not base.cached:
-        return tr("It differs from the article, and the cache lacks the revision that it was written from.")
-    return chain(
-        tr("You and the author have changed the same block.")
-        if merging
-        else tr("You and the author have both changed it."),
-        tr(
-            "To see the author's change: wechat-article-reader diff {id} --from {since}",
-            id=record.article_id,
-            since=base.revision,
-        ),
-    )

@@ -19,6 +19,7 @@ from .albums import FILTERS, chapters, filters_of, followed_as
 from .folder import Folder
 from .front_matter import values_of
 from .index import Chapter
+from .lines import line_of, with_remarks
 from .note_text import NoteText
 from .reconcile import Reconciler
 from .scan import Contents
@@ -167,7 +168,10 @@ class SyncRun:
                 record = self._record(name)
                 if (article_id := record.article_id if record else name) not in self._done:
                     self._done.add(article_id)
-                    self._say(self.reconciler.removed(article_id, note, record), record)
+                    media = (0, 0) if self.state.options.media else None
+                    self._say(
+                        line_of("removed", article_id, note.title, self.folder.root / note.path, record, media), record
+                    )
 
     def _sync(self, name: str, force: bool, *, anew: bool, add: Callable[[Record], None] | None = None) -> None:
         """Sync an article's notes, or `add` one. With `anew`, a settled note is compared too: a picture may be back."""
@@ -240,7 +244,7 @@ class SyncRun:
         return self.articles.record(name, None) or self.articles.record(self.articles.resolve(name) or name, None)
 
     def _say(self, line: Synced, record: Record | None) -> None:
-        line = replace(line, remark=chain(line.remark, self._remarks.pop(line.article_id, "")))
+        line = with_remarks(line, self._remarks.pop(line.article_id, ""))
         self.listener(line, record.article_seen_at if record else 0)
 
     @contextmanager

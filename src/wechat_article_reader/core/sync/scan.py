@@ -48,7 +48,7 @@ def scan(folder: Folder, yaml: Yaml) -> Contents:
             found.indexes.append(path)
         elif b"article_id" in narrow:
             text = narrow.decode(errors="replace")
-            if (line := _ID_LINE.search(text)) and not in_code(text, line.start()):
+            if (line := _ID_LINE.search(text)) and "revision" in text and not in_code(text, line.start()):
                 damaged[path] = line[1], _damage(line[1], data)
     for path, (article_id, cause) in damaged.items():
         if article_id not in found.notes:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..domain.errors import ExportFailed, InvalidFile
+from ..domain.errors import ExportFailed, InvalidFile, ReaderError
 from ..domain.messages import tr
 from ..domain.port_values import Progress, Written
 from ..domain.results import Album, Look
@@ -93,6 +93,15 @@ class NoteWriter:
             elif picture:
                 self.folder.put(each.expected, picture.load())
             self.state.picture_folders.add(posixpath.dirname(each.expected))
+
+    def restore_media(self, note: Note, opened: Opened, progress: Progress) -> Sequence[ReaderError]:
+        """Download again the audio and video that the note plays and the folder has lost. Returns the failures."""
+        lost = [each.expected for each in note.linked if not (each.is_picture or each.file or each.retyped)]
+        if not (lost and is_searched(lost[0]) and self.state.options.media) or self.folder.dry_run:
+            return ()
+        return self.drafts.media(
+            opened, MediaHome(self.folder, posixpath.dirname(lost[0]), note.linked), progress
+        ).failures
 
     def _home(self, path: str, linked: Sequence[Linked]) -> str:
         """Return the folder for a note's assets: the one that holds them now, or else a new one."""
