@@ -97,5 +97,8 @@ def test_format_2_gives_its_revisions_its_deletion_and_its_album(format_2):
 def test_a_later_time_of_the_first_revision_is_a_return_or_if_it_was_gone_an_import(format_2, gone_code, events):
     format_2.execute("UPDATE revision SET fetched_at = fetched_at + 3600 WHERE revision = ?", [two.FIRST])
     format_2.execute("UPDATE article SET revision = ?, gone_code = ? WHERE id = ?", [two.FIRST, gone_code, REVISED])
+    format_2.execute("UPDATE article SET gone_since = NULL WHERE gone_code IS NULL")
     history = migrated_history()
     assert ([each[0] for each in history], history[-1][1:]) == (events, (two.FIRST, "2026-12-26T20:25:31+08:00"))
+    with open_reader() as reader:
+        assert reader.article(REVISED).revisions[0].last_seen_at[11:19] == ("19:25:31" if gone_code else "20:25:31")

@@ -120,6 +120,17 @@ def test_saved_pages_give_one_story_in_whatever_order_they_are_imported(reader):
     assert prices(reader.diff(found.article_id)) == [("79", "59")]
 
 
+@pytest.mark.parametrize("apart", [0, 0.004, -0.004])
+def test_of_files_copied_together_the_last_imported_is_current_and_a_second_run_adds_no_entry(reader, apart):
+    copied = LONG_AGO.timestamp() + 0.5
+    for _ in range(2):
+        revisions = [reader.import_page(page, saved_at=copied + n * apart).revision for n, page in enumerate((A, B, C))]
+        assert [each.revision for each in history(reader)] == revisions
+        assert story(reader) == ["first imported", "changed imported", "changed imported"]
+    reader.import_page(A)
+    assert story(reader)[3:] == ["returned imported"]
+
+
 @pytest.mark.parametrize(
     "opening",
     [
@@ -155,6 +166,8 @@ def test_the_history_keeps_its_order_when_the_clock_is_set_back(reader, wechat, 
     found = visit(reader, wechat, B)
     assert prices(reader.diff(found.article_id)) == [("99", "79")]
     assert story(reader) == ["first fetched", "changed fetched"]
+    monkeypatch.setattr(time, "time", lambda now=time.time(): now - 86_400)  # noqa: B008
+    assert reader.import_page(C).status == "changed"
 
 
 def test_the_history_follows_an_article_that_learns_its_identity(reader, wechat):

@@ -63,6 +63,7 @@ def test_a_short_link_is_the_same_however_it_is_pasted(pasted):
         long_link().partition("&chksm")[0] + "%EF%BC%89",
         long_link().replace("&mid", "&from=%E6%90%9C&mid"),
         f"https://link.example.com/?target={long_link()}",
+        f"https://link.example.com/?target={quote(long_link().replace('&', '&#38;'), safe='')}",
         f"https://link.example.com/?target={quote(long_link(), safe='')}&mid=2",
         f"https://link.example.com/?target={quote(quote(long_link(), safe=''))}",
         long_link().replace("chksm=def", "chksm=other&key=k&uin=u&exportkey=e#wechat_redirect"),
@@ -85,7 +86,7 @@ def test_a_list_keeps_the_spelling_that_has_its_checksum():
     assert links_in(f"{long_link().partition('&chksm')[0]} {SHORT} {long_link()}") == [long_link(), SHORT]
 
 
-@pytest.mark.parametrize("written", ["&amp;timestamp", "×tamp", "%C3%97tamp", "&times;tamp"])
+@pytest.mark.parametrize("written", ["&amp;timestamp", "×tamp", "%C3%97tamp", "&times;tamp", "&#215;tamp"])
 def test_a_temporary_link_keeps_its_timestamp_and_signature(written):
     url = "https://mp.weixin.qq.com/s?src=11&timestamp=17&ver=5&signature=a*b-c"
     assert parse_link(url.replace("&timestamp", written) + "&new=1").url == url

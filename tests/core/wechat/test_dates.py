@@ -1,3 +1,5 @@
+from datetime import date, datetime
+
 import pytest
 
 from tests.support.pages import PROSE
@@ -20,11 +22,16 @@ def mhtml(shown, saved_at):
         ("3天前", "Tue, 9 Jul 2024 21:30:00 +0800", "2024-07-06T00:00:00"),
         ("2023年7月8日", "Tue, 9 Jul 2024 21:30:00 +0800", "2023-07-08T00:00:00"),
         ("2月30日", "Tue, 9 Jul 2024 21:30:00 +0800", None),
-        ("昨天09:05", "some day", None),
     ],
 )
 def test_a_date_without_its_year_or_day_counts_from_the_time_of_saving(reader, shown, saved_at, published):
     assert reader.import_page(mhtml(shown, saved_at)).published == published
+
+
+def test_a_page_that_states_no_time_of_saving_counts_from_the_one_given_or_else_from_now(reader):
+    given = reader.import_page(mhtml("昨天09:05", "some day"), saved_at=datetime(2024, 7, 9, 0, 30))
+    assert given.published == "2024-07-08T09:05:00"
+    assert reader.import_page(mhtml("今天", "some day")).published[:10] == str(date.today())
 
 
 def test_singlefile_also_states_the_zone(reader):

@@ -85,6 +85,9 @@ MIGRATIONS: tuple[tuple[Step, ...], ...] = (
             title, account, author, published, kind, NULL, NULL, NULL, search, snapshot
             FROM revision_2 ORDER BY rowid""",
         "DROP TABLE revision_2",
+        # What was stored after the article had gone was imported, and so was not seen at WeChat at that time.
+        """UPDATE revision SET seen_at = first_seen_at
+            WHERE fetched_at > (SELECT gone_since FROM article WHERE id = article_id)""",
         "CREATE INDEX revision_by_title ON revision (title)",
         "ALTER TABLE article ADD COLUMN seen_at FLOAT NOT NULL DEFAULT 0",
         "UPDATE article SET seen_at = fetched_at",

@@ -43,7 +43,8 @@ _ESCAPES = (
     (re.compile(r"(?<!\\)\\++(?:u00|x)3[dD]"), "="),
     (re.compile(r"(?<!\\)\\++(?:u00|x)2[fF]"), "/"),
     (re.compile(r"&(?:amp;)*+#(?:0*+38|[xX]0*+26);"), "&"),
-    (re.compile(r"(?:×|%[cC]3%97|&(?:amp;)?times;)tamp="), "&timestamp="),  # HTML reads `&times` as `×`
+    # HTML reads `&times` as `×`.
+    (re.compile(r"(?:×|%[cC]3%97|&(?:amp;)?(?:times|#215|#[xX][dD]7);)tamp="), "&timestamp="),
 )
 # Other sites send their links through a page of their own: `link.example.com/?target=https%3A//mp.weixin.qq.com/s/x`.
 _TARGET = re.compile(r"[?&;]target=((?:https?(?::|%3A|%253A)(?:/|%2F|%252F){2})?mp\.weixin\.qq\.com.*)", re.IGNORECASE)
@@ -150,9 +151,13 @@ def without_secrets(url: str) -> str:
 
 def _addresses(text: str) -> list[tuple[str, str]]:
     """Return a pair for each address in a text: the WeChat address that it is or wraps, and the other site's."""
+    return [(own or _wrapped(other), other) for own, other in _ADDRESS.findall(_GLUED.sub(" ", _unescaped(text)))]
+
+
+def _unescaped(text: str) -> str:
     for escape, character in _ESCAPES:
         text = escape.sub(character, text)
-    return [(own or _wrapped(other), other) for own, other in _ADDRESS.findall(_GLUED.sub(" ", text))]
+    return text
 
 
 def _wrapped(address: str) -> str:
@@ -163,7 +168,7 @@ def _wrapped(address: str) -> str:
     for _ in range(2):  # some sites encode it twice
         start, mark, query = link.partition("?")
         link = unquote(start) + mark + query
-    return own[1] or "" if (own := _ADDRESS.match(link)) else ""
+    return own[1] or "" if (own := _ADDRESS.match(_unescaped(link))) else ""
 
 
 def _parts(address: str) -> tuple[str, dict[str, str]]:

@@ -1,6 +1,7 @@
 """Decide which cached article an arriving page is, and whether it is a new revision. The store applies the result."""
 
 import hashlib
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ Convert = Callable[[Snapshot], Content]
 _SHORT_LINK_RANK = 3
 # Comparing means converting. An older revision than these is compared only if it has the page's source or name.
 _ALWAYS_COMPARED = 4
+# Files that were copied or unpacked together get times this close, in any order.
+_SAME_TIME_SECONDS = 1
 
 
 def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sighting) -> Filing:
@@ -34,12 +37,11 @@ def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sigh
     differs = before is None or revision != before.name
     sighting = replace(sighting, revision=revision)
     current, adds_entry = revision, differs or (gone and live)
-    if before and differs and not live and (gone or _saved_before(sighting.at, before.seen_at)):
-        sighting = replace(sighting, late=True)
-        if not _is_fuller(content, before, convert):
+    if before and differs and not live:
+        sighting = replace(sighting, late=gone or _saved_before(sighting.at, before))
+        adds_entry = not any(_is_repeat(sighting, entry) for each in same for entry in each.history())
+        if sighting.late and not _is_fuller(content, before, convert):
             current = before.name
-            history = [(entry.origin, entry.revision, entry.sha256) for each in same for entry in each.history()]
-            adds_entry = ("imported", revision, sighting.sha256) not in history
     links = [(link.rank, link.url) for link in arrival.links] + [(each.url_rank, each.url) for each in same]
     rank, url = max(links, key=lambda link: link[0], default=(-1, None))
     return Filing(
@@ -62,9 +64,19 @@ def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sigh
     )
 
 
-def _saved_before(saved_at: float, seen_at: float) -> bool:
-    """A page states only the second of its saving, so within that second it counts as the later."""
-    return saved_at < (seen_at if saved_at % 1 else int(seen_at))
+def _saved_before(saved_at: float, current: StoredRevision) -> bool:
+    """Whether the page was saved before the current text was last seen. Where the times cannot tell, it was not."""
+    if current.seen_at > time.time():  # the clock has been set back
+        return False
+    if current.imported:
+        return saved_at <= current.seen_at - _SAME_TIME_SECONDS
+    return saved_at < (current.seen_at if saved_at % 1 else int(current.seen_at))  # a page states no fraction
+
+
+def _is_repeat(page: Sighting, entry: Sighting) -> bool:
+    """Whether the entry is of this very file. Only saved anew, and as the newest, would it show a return."""
+    is_same_file = (entry.origin, entry.revision, entry.sha256) == (page.origin, page.revision, page.sha256)
+    return is_same_file and (page.late or entry.at == page.at)
 
 
 def _is_fuller(copy: Content, current: StoredRevision, convert: Convert) -> bool:

@@ -63,10 +63,10 @@ class Pipeline:
         return self._from_link(parse_link(text), True, True, progress)[0]
 
     def from_file(self, data: bytes, beside: Beside | None, saved_at: datetime | float | None = None) -> Ingested:
-        """Import a saved page. `saved_at` counts only if the page does not say when it was saved."""
+        """Import a saved page. `saved_at`, by default now, counts only if the page does not say when it was saved."""
         saved = open_saved(data, beside)
         moment = saved.saved_at or _time_of_saving(saved_at)
-        at = min(time.time(), max(0, moment.timestamp())) if moment else time.time()
+        at = min(time.time(), max(0, moment.timestamp()))
         try:
             arrival = self._read(saved.html, [saved.address], moment)
         except errors.NotAnArticle:
@@ -161,11 +161,11 @@ def all_pictures(content: Content) -> list[ImageRef]:
     return list({each.url: each for each in (*content.projection.images, *pictures_of(content, "original"))}.values())
 
 
-def _time_of_saving(given: datetime | float | None) -> datetime | None:
+def _time_of_saving(given: datetime | float | None) -> datetime:
     """Return it in the caller's zone, or else in this machine's, in which a browser here wrote `昨天`."""
-    if given is None or (isinstance(given, datetime) and given.utcoffset()):
+    if isinstance(given, datetime) and given.utcoffset():
         return given
-    seconds = given.timestamp() if isinstance(given, datetime) else given
+    seconds = given.timestamp() if isinstance(given, datetime) else time.time() if given is None else given
     return datetime.fromtimestamp(min(time.time(), max(0, seconds)), datetime.now(UTC).astimezone().tzinfo)
 
 
