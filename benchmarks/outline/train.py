@@ -26,13 +26,13 @@ from wechat_article_reader.core.wechat.outline.headings import FIRST, SECOND, me
 from wechat_article_reader.core.wechat.outline.survey import Survey
 from wechat_article_reader.core.wechat.page.extraction import read_page
 
-PARTS = ("development", "earlier")
+PARTS = ("development", "held_out", "earlier")
 FOLDS = 10
-PENALTY = 0.5  # on the squares of the weights
+PENALTY = 1  # on the squares of the weights
 LEAST = 0.1  # no weight comes nearer to zero, so that it keeps its sign
 ACCOUNT_LINES = 40  # an account with more candidates than this has each of them count for less
 FIXTURE = -1  # the fixtures' account
-FIXTURE_COUNT, FIXTURE_MARGIN, ROUNDS = 3, 1, 8  # they must all come out right, and not narrowly
+FIXTURE_COUNT, FIXTURE_MARGIN, ROUNDS = 3, 1, 12  # they must all come out right, and not narrowly
 
 
 class Example(NamedTuple):

@@ -8,7 +8,7 @@ from tests.support.pages import PROSE, article, img, p
 from tests.support.rendering import markdown, render, split, squeezed
 from wechat_article_reader import to_markdown
 from wechat_article_reader.core.domain.numbering import leading_number
-from wechat_article_reader.core.wechat.converter import explain_outline
+from wechat_article_reader.core.wechat.converter import explain_outline, read_body
 from wechat_article_reader.core.wechat.outline.weights import WEIGHTS
 from wechat_article_reader.core.wechat.page.extraction import read_page
 
@@ -52,6 +52,18 @@ def test_a_tag_on_nearly_every_line_marks_no_heading():
     assert "#" not in markdown(f"{stanza}{img('a')}<h3>山里正好看</h3>{p(PROSE)}" + stanza * 3)
 
 
+def test_a_numbered_list_of_one_item_keeps_its_number_as_a_heading():
+    body = "".join(f'<ol start="{n}"><li><b>{title}</b></li></ol>{p(PROSE)}' for n, title in enumerate(["选种", "育苗"], 1))
+    assert [heading.text() for heading in render(markdown(body)).css("h2")] == ["1. 选种", "2. 育苗"]
+
+
+def test_a_picture_that_opens_a_mini_program_keeps_its_caption():
+    linked = f'<p style="text-align:center"><a data-miniprogram-nickname="订座" href="">{img("a")}</a></p>'
+    for below, caption in ((p("▲ 晒场"), "▲ 晒场"), ("", "")):
+        picture = read_body(read_page(article(p(PROSE) + linked + below + p(PROSE)))).nodes[1]
+        assert picture.runs[0].image.caption == caption
+
+
 def test_only_inferred_headings_are_noted():
     assert split(to_markdown(article(BODIES["outline/found--bold"])))[0]["notes"] == ["headings_inferred"]
     assert split(to_markdown(article(f"{p(PROSE)}<h2>甲</h2>{p(PROSE)}")))[0]["notes"] == []
@@ -87,11 +99,16 @@ def test_three_is_read_however_it_is_written(mark):
     assert leading_number(mark.strip()).alone
 
 
+@pytest.mark.parametrize("text", ["第三，移栽", "第三、移栽", "第三个原因：水", "第三重能力，是耐心", "误区三：水", "实战 3：水"])
+def test_three_is_read_among_words(text):
+    assert leading_number(text).value == 3
+
+
 @pytest.mark.parametrize(("text", "value"), [("⓬ 收割", 12), ("㉑ 收割", 21), ("2、66%的苗", 2), ("二十一、收割", 21)])
 def test_a_number_ends_where_its_words_begin(text, value):
     assert leading_number(text).value == value
 
 
-@pytest.mark.parametrize("text", ["3 月的雨", "2024年", "10:30 出发", "一年之计"])
+@pytest.mark.parametrize("text", ["3 月的雨", "2024年", "10:30 出发", "一年之计", "第二天，下雨了", "图表1：收成", "星期一：休息", "上午9:30"])
 def test_a_date_or_an_amount_is_no_number(text):
     assert leading_number(text) is None

@@ -16,6 +16,8 @@ _SCHEMES = {
     "part": (0, rf"(?:part|chapter|section)[\s.]*(\d{{1,2}}|{'|'.join(_WORDS)})(?![\da-z])"),
     "clause": (2, rf"第\s*({_HAN}|\d{{1,2}})\s*节"),
     "step": (3, rf"第\s*({_HAN}|\d{{1,2}})\s*[步点条招]"),
+    "ordinal": (3, rf"第({_HAN})(?:\s*[，,、：:]|(?=\w{{1,4}}[：:]))"),  # `第一，` and `第一个原因：`
+    "subject": (3, rf"第({_HAN})(?![天日年次])(?=\w{{1,4}}[，,])"),  # `第一个原因，`
     "han in brackets": (2, rf"[(（]\s*({_HAN})\s*[)）]"),
     "han": (1, rf"({_HAN}){_END}"),
     "third level": (5, r"\d{1,2}\.\d{1,2}\.(\d{1,2})(?![\d.%])"),
@@ -26,6 +28,7 @@ _SCHEMES = {
     "letter": (3, r"(?-i:([A-H]))[.、．]"),
     "roman": (1, "([Ⅰ-Ⅻ])"),
     "circled": (7, "([①-⒛⓫-⓾❶-➓㈠-㈩㉑-㉟㊀-㊉])"),
+    "named": (3, rf"(?!.?[图表注周期])[^\W\d]{{2,4}}?\s?({_HAN}|\d)[：:](?!\d)"),  # 误区一：
 }
 _NUMBER = re.compile(rf"[^\w(（]{{0,3}}(?:{'|'.join(pattern for _, pattern in _SCHEMES.values())})", re.IGNORECASE)
 

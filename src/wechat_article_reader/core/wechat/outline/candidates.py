@@ -1,8 +1,9 @@
 """Gather the lines that could be headings, joining those that an author set as one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeGuard
 
-from ...domain.document import IMAGE_SLOT, LABEL, Paragraph, Run
+from ...domain.document import IMAGE_SLOT, LABEL, List, Paragraph, Run
 from ...domain.numbering import Number, leading_number
 from ..body.lines import Entry, Line
 from .looks import TEXT_CHARS, Body, Look, look_of
@@ -16,8 +17,8 @@ class Group:
     lines: list["Candidate"]
     size: int = 0  # how many of them are no asides
     headings: float = 0.0  # the sum of the chances of those
-    under_pictures: bool = False
-    evenness: float = 0.0  # the share of the article outside the longest stretch that has none of its lines
+    under_pictures: bool = False  # each under its own: one that returns is an ornament
+    evenness: float = 0.0  # from 0, if half of its lines have at most a paragraph under them, to 1 for four
 
 
 _NO_GROUP = Group([])  # until the survey relates the candidates
@@ -31,12 +32,12 @@ class Candidate:
     look: Look
     tag: int
     number: Number | None
-    under_picture: bool
+    picture: object  # the one right above it, if any
     words: int = 0  # a Chinese character is one word
     aside: str = ""  # its kind, if it is one. Asides are set in any look, so they say nothing about theirs
     in_series: bool = False
     family: Group = _NO_GROUP  # all of its look, tag and way of numbering
-    alike: Group = _NO_GROUP  # all of its look
+    alike: Group = _NO_GROUP  # all of its look, in any colour
     count: Group = _NO_GROUP  # all that it counts up with, in any look: 一、 二、 三、
     counted: bool = False  # the number before or after its own is in its family
     before: int = 0  # how much content comes before its start,
@@ -51,7 +52,7 @@ class Candidate:
         return self.counted or self.look.framed or self.look.growth >= 2 or bool(self.tag and not self.look.centred)
 
 
-def is_ornament(entry: Entry) -> bool:
+def is_ornament(entry: Entry) -> TypeGuard[Line | Paragraph]:
     """Whether it is a picture, or the `【图片】` that stands for one in a page saved without its files."""
     if not isinstance(entry, (Line, Paragraph)) or len(entry.runs) != 1:
         return False
@@ -65,12 +66,14 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
         line = entry if isinstance(entry, Line) else quoted.get(id(entry))
         if line is None or line.caption or IMAGE_SLOT in line.text or ("【" in line.text and is_ornament(line)):
             continue
+        if isinstance(entry, List) and entry.start is not None:  # as a heading it keeps the number that it shows
+            line = replace(line, runs=[marker := Run(f"{entry.start}. "), *line.runs], text=marker.text + line.text)
         look, number, tag = look_of(line, body), leading_number(line.text), line.style.heading
         tag = 0 if tag in body.tags else tag
         if not (look.strength or number or tag or (found and (last := found[-1].number) and last.alone)):
             continue
-        pictured = place > 0 and is_ornament(entries[place - 1])
-        new = Candidate(line.runs, [place], line.text, look, tag, number, pictured)
+        picture = (above.runs[0].image or place) if place and is_ornament(above := entries[place - 1]) else None
+        new = Candidate(line.runs, [place], line.text, look, tag, number, picture)
         if found and _continues(found[-1], new, line.joined, entries):
             _join(found[-1], new, look if look.strength else found[-1].look)
         elif look.strength or number or tag:

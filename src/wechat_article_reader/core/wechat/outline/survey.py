@@ -1,7 +1,7 @@
 """Relate the candidates to one another, and measure the content between them."""
 
 from collections import Counter, defaultdict
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from ...domain.document import Paragraph, Rule
 from ...domain.text import word_count
@@ -46,10 +46,10 @@ class Survey:
             shown = [each for each in content[line.places[-1] + 1 : line.places[-1] + 13] if each is not None]
             stanzas = line.under >= TEXT_CHARS * (1 if line.marked else 4)
             line.opens_text = stanzas if body.centred else TEXT_CHARS in shown[: 2 if line.look.centred else 3]
-        for family in ends:
-            starts = pairwise([0, *(line.before for line in family.lines), self.total])
-            family.evenness = 1 - max(end - start for start, end in starts) / max(self.total, 1)
-            family.under_pictures = all(line.under_picture for line in family.lines)
+        for group in {*ends, *(line.count for line in self.plausible if line.counted)}:
+            usual = sorted([line.under for line in group.lines])[(len(group.lines) - 1) // 2]
+            group.evenness = min(max(usual / TEXT_CHARS - 1, 0) / 3, 1)
+            group.under_pictures = len({line.picture for line in group.lines} - {None}) == len(group.lines)
 
 
 def _aside(line: Candidate, total: int) -> str:
@@ -85,7 +85,7 @@ def _relate(lines: list[Candidate]) -> set[Group]:
                 line.number = last._replace(value=last.value + 1)
         # A numbered series is a list of contents. It often has the look of the headings, and must not spoil it.
         key = (line.look, line.tag, line.number and (line.number.scheme, line.in_series))
-        line.family, line.alike, line.count = groups[key], groups[line.look], Group([])
+        line.family, line.alike, line.count = groups[key], groups[line.look._replace(colour="")], Group([])
         if number := line.number:
             if before := numbered.pop((key, number.value - 1), None):
                 before.counted = line.counted = True
