@@ -1,6 +1,7 @@
 """The list, its selection, and deleting."""
 
 import io
+import shutil
 import zipfile
 
 import pytest
@@ -9,18 +10,30 @@ from playwright.sync_api import expect
 from tests.support import pages
 from tests.support.albums import ALBUM, ALBUM_ID
 from tests.support.pages import PROSE, article
+from wechat_article_reader import open_reader
+from wechat_article_reader.settings import Settings
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    """A cache of 23 articles, and their ids."""
+    folder = tmp_path_factory.mktemp("filled")
+    with open_reader(settings=Settings(runtime_dir=folder, _env_file=None)) as reader:
+        return folder, {n: reader.import_page(article(title=f"第{n}篇", mid=n)).article_id for n in range(1, 24)}
 
 
 @pytest.fixture
-def ids(reader):
-    return {mid: reader.import_page(article(title=f"第{mid}篇", mid=mid)).article_id for mid in range(1, 24)}
+def ids(filled, tmp_path):
+    """Give the test a copy of that cache. Ask for this before the page, which opens the cache."""
+    shutil.copytree(filled[0], tmp_path / "cache")
+    return filled[1]
 
 
 def titles_in(archive):
     return {name.split()[1].removesuffix(".md") for name in zipfile.ZipFile(io.BytesIO(archive)).namelist()}
 
 
-def test_what_is_ticked_stays_selected_across_pages_and_going_back(page, ids, download):
+def test_what_is_ticked_stays_selected_across_pages_and_going_back(ids, page, download):
     page.goto("/")
     page.get_by_label("Select: 第23篇").check()
     page.get_by_role("link", name="Older").click()
@@ -33,7 +46,7 @@ def test_what_is_ticked_stays_selected_across_pages_and_going_back(page, ids, do
     assert titles_in(download("Export")[1]) == {"第1篇", "第2篇", "第23篇"}
 
 
-def test_the_selection_can_be_seen_cleared_and_made_of_every_match(page, ids, download):
+def test_the_selection_can_be_seen_cleared_and_made_of_every_match(ids, page, download):
     page.goto("/")
     page.get_by_label("Select this page").check()
     page.get_by_role("searchbox").fill("第１篇")
@@ -49,7 +62,7 @@ def test_the_selection_can_be_seen_cleared_and_made_of_every_match(page, ids, do
     assert len(titles_in(download("Export")[1])) == 23
 
 
-def test_an_export_names_a_selected_article_that_was_deleted_elsewhere(page, ids, reader, download):
+def test_an_export_names_a_selected_article_that_was_deleted_elsewhere(ids, page, reader, download):
     page.goto("/")
     for mid in (22, 23):
         page.get_by_label(f"Select: 第{mid}篇").check()
@@ -66,7 +79,7 @@ def test_an_export_names_a_selected_article_that_was_deleted_elsewhere(page, ids
     expect(page.locator("#selection")).to_be_hidden()
 
 
-def test_deleting_far_down_with_a_double_click_stays_in_place(page, ids, site):
+def test_deleting_far_down_with_a_double_click_stays_in_place(ids, page, site):
     page.goto("/")
     page.get_by_label("Delete: 第10篇").click()
     button = page.locator("#confirm").get_by_role("button", name="Delete")
@@ -92,7 +105,7 @@ def test_deleting_by_keyboard_asks_first(page, reader):
         assert reader.articles().total == left
 
 
-def test_a_slow_reply_to_the_filter_does_not_replace_a_newer_one(page, ids):
+def test_a_slow_reply_to_the_filter_does_not_replace_a_newer_one(ids, page):
     page.goto("/")
     held = []
     page.route("**/?filter=2", lambda route: held.append(route))
@@ -109,7 +122,7 @@ def test_a_slow_reply_to_the_filter_does_not_replace_a_newer_one(page, ids):
     expect(page.locator(".articles a")).to_have_text(["第21篇"])
 
 
-def test_not_answering_goes_when_the_server_is_back(page, ids, server):
+def test_not_answering_goes_when_the_server_is_back(ids, page, server):
     page.goto("/")
     server.stop()
     page.get_by_role("searchbox").fill("21")
