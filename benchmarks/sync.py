@@ -1,4 +1,6 @@
-"""A sync with nothing to do, on 5,000 notes and on 500. Each note has a picture, and a tenth are edited."""
+"""A sync with nothing to do, on 5,000 notes and on 500. Each note has a picture, a tenth are edited,
+and the folder merges and keeps an index.
+"""
 
 from functools import partial
 
@@ -11,7 +13,7 @@ def settled(reader, vault, size):
     for mid in range(1, size + 1):
         body = pages.chapters(10, images=1)
         reader.import_page(pages.article(f"{pages.p(mid)}{body}", title=f"第{mid}篇", mid=mid))
-    for line in reader.sync(vault, all=True)[::10]:
+    for line in reader.sync(vault, all=True, merge=True, index=True)[::10]:
         with open(line.path, "a", encoding="utf-8") as note:  # noqa: PTH123
             note.write("我的批注\n")
     reader.sync(vault)

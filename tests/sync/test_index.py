@@ -196,6 +196,13 @@ def test_a_subfolders_index_is_not_the_folders(items, vault, reader):
     assert reader.folder(vault.root).albums == [] != reader.folder(vault.root / "连载").albums
 
 
+def test_an_albums_note_outlives_the_loss_of_all_state(items, vault, sync, reader):
+    sync(ALBUM, index=True)
+    (vault.root / REPORT).unlink()
+    vault.lose_hidden_files()
+    assert "no state" in reader.sync(vault.root, index=True)[0].warning and len(numbered(vault)) == 3
+
+
 @pytest.mark.parametrize("had_index", [False, True])
 def test_a_folder_that_lost_its_state_says_so(items, vault, sync, had_index):
     assert "no state" not in run("sync", vault.root, ALBUM, *["--index"] * had_index).stderr

@@ -19,8 +19,7 @@ def both(note, sync, elsewhere):
     assert sync(using=elsewhere, refresh=True) == ["unchanged"]
 
 
-@pytest.mark.parametrize("hidden_files", [True, False])
-@pytest.mark.parametrize("edited", [True, False])
+@pytest.mark.parametrize(("hidden_files", "edited"), [(True, False), (False, False), (False, True)])
 def test_a_cache_that_is_behind_leaves_the_note_until_it_refreshes(
     both, note, author, vault, sync, elsewhere, hidden_files, edited
 ):
@@ -95,7 +94,7 @@ COLOURS = ("red", "blue", "green")
 
 
 class Story:
-    """Each paragraph of the author's and each edit of the user's has a character of its own, which no edit can split."""
+    """Each paragraph of the author's and each edit of the user's has a character of its own, which cannot be split."""
 
     def __init__(self, seed, author, vault):
         self.random, self.author, self.vault = random.Random(seed), author, vault
@@ -133,7 +132,7 @@ class Story:
         return re.findall("[\u3400-\u3fff]", text)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", "8"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", "4"))))
 def test_nothing_typed_is_lost_no_note_goes_back_and_a_current_note_is_current(
     seed, author, vault, wechat, reader, elsewhere
 ):

@@ -1,6 +1,7 @@
 """Find the keys of a front matter, and where each stands in its text."""
 
 import re
+from functools import lru_cache
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
@@ -16,26 +17,31 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 class RuamelYaml:
     def properties(self, text: str) -> dict[str, Property]:
-        try:
-            root = YAML(pure=True).compose(_UNPRINTABLE.sub("?", text))
-        except (YAMLError, RecursionError) as error:
-            mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-            raise _broken(mark.line if mark else 0) from error
-        if not isinstance(root, MappingNode):
-            raise _broken(0)
-        found: dict[str, Property] = {}
-        for key, value in root.value:
-            if str(key.value) in found:
-                raise _broken(key.start_mark.line)
-            last = value.value[-1] if isinstance(value, SequenceNode) and value.value else None
-            # A list of lines and a `|` text end only where the next key starts, and an empty value starts there.
-            end = (last if last and not value.flow_style else value).end_mark.index
-            if value.value == "" and not value.style:
-                end = text.find(":", key.end_mark.index) + 1
-            item = (last.start_mark.index, last.end_mark.index) if last else None
-            end = len(text[:end].rstrip())
-            found[str(key.value)] = Property(_value(value), key.start_mark.index, key.end_mark.index, end, item)
-        return found
+        return dict(_properties(text))
+
+
+@lru_cache(maxsize=8)  # an update asks about one text several times
+def _properties(text: str) -> dict[str, Property]:
+    try:
+        root = YAML(pure=True).compose(_UNPRINTABLE.sub("?", text))
+    except (YAMLError, RecursionError) as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        raise _broken(mark.line if mark else 0) from error
+    if not isinstance(root, MappingNode):
+        raise _broken(0)
+    found: dict[str, Property] = {}
+    for key, value in root.value:
+        if str(key.value) in found:
+            raise _broken(key.start_mark.line)
+        last = value.value[-1] if isinstance(value, SequenceNode) and value.value else None
+        # A list of lines and a `|` text end only where the next key starts, and an empty value starts there.
+        end = (last if last and not value.flow_style else value).end_mark.index
+        if value.value == "" and not value.style:
+            end = text.find(":", key.end_mark.index) + 1
+        item = (last.start_mark.index, last.end_mark.index) if last else None
+        end = len(text[:end].rstrip())
+        found[str(key.value)] = Property(_value(value), key.start_mark.index, key.end_mark.index, end, item)
+    return found
 
 
 def _value(node: Node) -> YamlValue:
@@ -47,5 +53,5 @@ def _value(node: Node) -> YamlValue:
 
 
 def _broken(line: int) -> InvalidFile:
-    """The parser counts from 0, and starts after the opening `---`."""
+    """Return the error for a line. The parser counts from 0, and starts after the opening `---`."""
     return InvalidFile(tr("Its front matter is not valid YAML, near line {line}. Mend that.", line=line + 2))

@@ -88,7 +88,8 @@ class Index:
             for album in (album for album in state.albums.values() if album.id in chapters):
                 name = safe_stem(self._files, f"{album.title or album.id} 目录")
                 self._write(album.id, name, [*self._series(state, album, chapters[album.id])], [{"album": album.id}])
-            for album_id in self._paths.keys() - state.albums.keys() - {_REPORT}:
+            unfollowed = state.changed.keys() - state.albums.keys()
+            for album_id in unfollowed & self._paths.keys():
                 if not self._read(self._paths[album_id])[1].has_additions():
                     self._folder.remove(self._paths.pop(album_id))
         elif not any(each.options.index for each in self.states[:1]):  # else it must learn that it is turned off

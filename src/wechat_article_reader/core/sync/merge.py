@@ -65,9 +65,10 @@ def merged_body(base: str, mine: str, theirs: str, key: Callable[..., str]) -> s
 
 def _both_inserted(mine: list[_Block], theirs: list[_Block], *, at_end: bool = False) -> list[_Block]:
     """Order what both added at one place. A remark stays under its block, and a section of the user's comes last."""
-    own = {block.key for block in mine}
+    if {block.key for block in theirs} <= {block.key for block in mine}:  # the user has worked it in already
+        return mine
     remarks = next((index for index, block in enumerate(mine) if at_end or _OPENS_SECTION.match(block.text)), len(mine))
-    return [*mine[:remarks], *(block for block in theirs if block.key not in own), *mine[remarks:]]
+    return [*mine[:remarks], *theirs, *mine[remarks:]]
 
 
 def _joined(blocks: list[_Block]) -> str:

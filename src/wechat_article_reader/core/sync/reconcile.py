@@ -73,7 +73,7 @@ class Reconciler:
             if (data := self.folder.read(path)) is None:
                 break
             note = Note.of(self.folder, self.yaml, path, data, state)
-            self.state.picture_folders.update(folders_of(note.linked))
+            self.state.picture_folders.update(folders_of(note.pictures))
             if record is None:
                 is_edited = state.written and note.fingerprint(note.revision or state.revision) not in state.written
                 return with_remarks(

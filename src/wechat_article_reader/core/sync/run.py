@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ..domain.errors import GONE, ReaderError
-from ..domain.link import album_link, link_or_none
+from ..domain.link import link_or_none
 from ..domain.messages import chain, tr
 from ..domain.port_values import Progress
 from ..domain.records import Record
@@ -15,15 +15,13 @@ from ..domain.results import Album, Failed, Synced
 from ..ingest.batch import Batch
 from ..ingest.selection import Chosen, Selection
 from ..ports import ArticleStore
-from .albums import FILTERS, chapters, filters_of, followed_as
-from .folder import Folder
+from .albums import FILTERS, Listings, filters_of, followed_as
 from .front_matter import values_of
-from .index import Chapter
 from .lines import line_of, with_remarks
 from .note_text import NoteText
 from .reconcile import Reconciler
 from .scan import Contents
-from .state import FolderState, NoteState
+from .state import NoteState
 
 Listener = Callable[[Synced | Failed, float], None]
 """Is given each line, and when the cache last saw its article."""
@@ -49,62 +47,39 @@ class Meter:
 
 @dataclass
 class SyncRun:
-    folder: Folder
-    state: FolderState
     found: Contents
     reconciler: Reconciler
     articles: ArticleStore
     batch: Batch
+    listings: Listings
     save: Callable[[], None]
     listener: Listener
     meter: Meter
     _done: set[str] = field(default_factory=set)
-    _albums: dict[str, Album | None] = field(default_factory=dict)
-    """Those that this run has listed or, with None, failed to."""
-    _places: dict[str, tuple[Album, int]] = field(default_factory=dict)
     _remarks: dict[str, str] = field(default_factory=dict)
     _saved_at: float = field(default_factory=time.monotonic)
 
+    def __post_init__(self) -> None:
+        self.folder, self.state = self.reconciler.folder, self.reconciler.state
+
     def run(self, asked: Selection, force: bool) -> None:
-        """Force reaches the notes that were chosen, and all of them where none was."""
+        """Sync all the notes. Force reaches the notes that were chosen, and all of them where none was."""
         force_all = force and not (asked.sources or asked.filter)
         others = Selection(refresh=asked.refresh, keep_original=asked.keep_original, local_files=False)
         has_chosen = asked.sources or asked.all or asked.filter
         if has_chosen and any(field in self.state.options.name for field in ("{album}", "{position}")):
-            asked = self._with_albums_listed(asked)
+            asked = self.listings.in_advance(asked)
         if asked.sources:
             self._take(replace(asked, all=False, filter=""), force, follow=True)
         if asked.all or asked.filter:
-            cached = replace(asked, sources=(), items=asked.items if asked.album else None)
+            cached = replace(asked, sources=(), items=None if asked.sources and not asked.album else asked.items)
             self._take(cached, force_all or (force and bool(asked.filter)), follow=True)
         narrowed = {} if has_chosen else {name: getattr(asked, name) for name in FILTERS}
         for url in [album.url for album in self.state.albums.values() if album.id not in self.batch.albums]:
-            if album := self._listed(url):
+            if album := self.listings.get(url):
                 self._take(replace(others, sources=[album], **narrowed), force_all, follow=False)
         self._take_the_rest(others, force_all)
-
-    def chapters(self) -> dict[str, list[Chapter]]:
-        """Return the chosen articles of each followed album that was listed."""
-        listed = ((album, self.batch.albums.get(key)) for key, album in self.state.albums.items())
-        return {own.id: [*chapters(self.articles, filters_of(own).narrow(album))] for own, album in listed if album}
-
-    def _with_albums_listed(self, asked: Selection) -> Selection:
-        """List the albums first, so that an article which is named by itself gets its album's name and position."""
-        sources = [self._listed(each) if isinstance(each, str) and album_link(each) else each for each in asked.sources]
-        for album in list(self.state.albums.values()):
-            self._listed(album.url)
-        for listed in filter(None, self._albums.values()):
-            self._places = {name: (listed, n) for n, _, name in chapters(self.articles, listed)} | self._places
-        return replace(asked, sources=[each for each in sources if each is not None])
-
-    def _listed(self, url: str) -> Album | None:
-        """List an album once. It joins `batch.albums` only when its articles are taken."""
-        key = link.id if (link := album_link(url)) else url
-        if key not in self._albums:
-            self._albums[key] = None
-            with self._reporting(url):
-                self._albums[key] = self.batch.albums.pop(self.batch.album(url, progress=self.meter.move).id)
-        return self._albums[key]
+        self._report_removed()
 
     def _take(self, selection: Selection, force: bool, *, follow: bool) -> None:
         """Sync what a selection gives. With `follow`, the user chose it, and its albums are followed from now on."""
@@ -163,15 +138,16 @@ class SyncRun:
             self.meter.move(done, len(waiting), tr("Checking notes"))
             with self._reporting(str(self.folder.root / self.found.notes[name][0])):
                 self._sync(name, force, anew=selection.refresh)
+
+    def _report_removed(self) -> None:
         for name, note in list(self.state.articles.items()):
             if name not in self._done and self._is_absent(name):
                 record = self._record(name)
                 if (article_id := record.article_id if record else name) not in self._done:
                     self._done.add(article_id)
                     media = (0, 0) if self.state.options.media else None
-                    self._say(
-                        line_of("removed", article_id, note.title, self.folder.root / note.path, record, media), record
-                    )
+                    line = line_of("removed", article_id, note.title, self.folder.root / note.path, record, media)
+                    self._say(line, record)
 
     def _sync(self, name: str, force: bool, *, anew: bool, add: Callable[[Record], None] | None = None) -> None:
         """Sync an article's notes, or `add` one. With `anew`, a settled note is compared too: a picture may be back."""
@@ -180,9 +156,8 @@ class SyncRun:
         record = self._record(name)
         names = self._names(article_id := record.article_id if record else name)
         paths = sorted(path for each in names for path in self.found.notes.get(each, []))
-        note, *others = [self.state.articles.pop(each) for each in names if each in self.state.articles] or [
-            NoteState("")
-        ]
+        known = [self.state.articles.pop(each) for each in names if each in self.state.articles]
+        note, *others = known or [NoteState("")]
         note.written.update(*(other.written for other in others))  # it was known under several ids
         if paths:
             note.path, note.settled = paths[0], "" if anew else note.settled
@@ -202,7 +177,7 @@ class SyncRun:
         """Add a note. One that was removed comes back only with `revive`."""
         if revive or record.article_id not in self.state.articles:
             self._done.update(names := self._names(record.article_id))
-            place = place or next(filter(None, map(self._places.get, names)), None)
+            place = place or next(filter(None, map(self.listings.places.get, names)), None)
             self._say(self.reconciler.add(record, place), record)
 
     def _id_of(self, chosen: Chosen, name: str = "") -> str:

@@ -17,7 +17,7 @@ from ..ingest.batch import Batch
 from ..ingest.selection import Selection
 from ..ports import ArticleStore, ExportStore, Files, ImageStore, Vault, Yaml
 from ..read.library import Library
-from .albums import find_followed, followed_as
+from .albums import Listings, find_followed, followed_as
 from .attachments import crash_leavings, restorable, sweep, unused
 from .baseline import Baselines
 from .drafts import Drafts
@@ -87,7 +87,8 @@ class Syncer:
             for album_id in {find_followed(state, name) for name in options.unfollow}:
                 state.unfollow(album_id)
             has_state = opened.file.exists or any(each.options.index for each in index.states)
-            warnings = [_NO_STATE] if opened.found.notes and not (has_state or state.options.index) else []
+            starts_index = state.options.index and not opened.found.indexes
+            warnings = [_NO_STATE] if opened.found.notes and not (has_state or starts_index) else []
 
             def listen(line: Synced | Failed, seen_at: float = 0) -> None:
                 line = replace(line, warning=warnings.pop()) if warnings and isinstance(line, Synced) else line
@@ -102,7 +103,8 @@ class Syncer:
             meter, writer = Meter(progress), NoteWriter(folder, state, self.drafts, self.files, self.exports)
             baselines = Baselines(folder, self.library, self.drafts, self.yaml, self.exports)
             notes = Reconciler(folder, state, self.library, self.drafts, baselines, writer, self.yaml, meter.tell)
-            run = SyncRun(folder, state, opened.found, notes, self.articles, batch, opened.file.save, listen, meter)
+            listings = Listings(state, self.articles, batch, listen, meter.move)
+            run = SyncRun(opened.found, notes, self.articles, batch, listings, opened.file.save, listen, meter)
             try:
                 run.run(selection, options.force)
                 with _reported(root, listen):
@@ -110,7 +112,7 @@ class Syncer:
             finally:
                 opened.file.save()
                 with _reported(root, listen):
-                    index.write(state, run.chapters() if state.options.index else {})
+                    index.write(state, listings.chapters() if state.options.index else {})
         return lines
 
     def describe(self, path: str | Path) -> SyncedFolder:

@@ -92,7 +92,8 @@ class NoteWriter:
                 self.folder.copy(each.file, each.expected)
             elif picture:
                 self.folder.put(each.expected, picture.load())
-            self.state.picture_folders.add(posixpath.dirname(each.expected))
+            if each.is_picture:
+                self.state.picture_folders.add(posixpath.dirname(each.expected))
 
     def restore_media(self, note: Note, opened: Opened, progress: Progress) -> Sequence[ReaderError]:
         """Download again the audio and video that the note plays and the folder has lost. Returns the failures."""
