@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.media import AUDIO, MP3, serve_media
 from tests.support.pages import PROSE, article, completion, image_url, img, p, picture
 from tests.support.running import DEEPSEEK
 from tests.support.stand_in import reply, stall
@@ -69,12 +70,14 @@ def test_a_selection_becomes_a_book_oldest_first_or_in_the_users_order(page, rea
     assert re.findall("第.回", listed) == ["第3回", "第1回", "第2回"]
 
 
-def test_a_look_is_offered_where_the_format_has_it(page, show, download):
-    show(p(f'{PROSE}<span style="color: rgb(160, 0, 0)">要紧</span>'))
+def test_a_look_is_offered_where_the_format_has_it_and_audio_where_there_is_some(page, show, wechat, download):
+    serve_media(wechat)
+    show(p(f'{PROSE}<span style="color: rgb(160, 0, 0)">要紧</span>') + AUDIO)
     assert b"<span" not in download("Download")[1]
     assert b"<span" in download("Download", "With colours")[1]
     expect(page.locator("[name=look][value=original]")).to_be_disabled()
     assert b'class="layout' in download("Download", "HTML", "Original layout")[1]
+    assert MP3 in parts(download("Download", "Also save audio")[1]).values()
 
 
 def test_a_429_on_images_names_the_wait_and_the_articles_and_the_retry_waits(

@@ -19,6 +19,7 @@ from tests.support.albums import (
     serve_articles,
     serve_collection,
 )
+from tests.support.media import AUDIO, MP3, lecture, serve_media
 from tests.support.pages import PROSE, article, p
 from tests.support.stand_in import reply, stall
 from tests.web.test_restart import states
@@ -157,3 +158,13 @@ def test_a_folder_that_has_gone_is_not_made_again(http, server, reader, tmp_path
     assert states(server) == ["failed"]
     assert "Connect its drive" in http.get("/folder").text
     assert not (tmp_path / "drive").exists()
+
+
+def test_the_folder_can_keep_colours_and_audio(http, server, reader, wechat, tmp_path):
+    serve_media(wechat)
+    cached = reader.import_page(lecture(body=p(f'{PROSE}<span style="color: red">红</span>') + AUDIO))
+    http.post("/api/page/folder", json={"path": str(folder := tmp_path / "笔\u3000记"), "colours": True, "media": True})
+    http.post("/api/page/sync", json={"article_ids": [cached.article_id]})
+    assert states(server) == ["done"]
+    assert [each.read_bytes() for each in folder.rglob("*.mp3")] == [MP3]
+    assert "<span" in next(folder.glob("*示例标题.md")).read_text(encoding="utf-8")

@@ -4,13 +4,14 @@ import io
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import pages
 from tests.support.albums import ALBUM, ALBUM_ID, album_reply, listed, serve_album, serve_articles
 from tests.support.pages import LINK, PROSE, article
 from tests.support.running import saved
-from tests.support.stand_in import stall
+from tests.support.stand_in import reply, stall
 
 
 def parts(*mids):
@@ -59,6 +60,13 @@ def test_an_articles_album_is_listed_narrowed_and_only_that_part_is_fetched(page
     expect(page.locator("#album .number")).to_have_text(["5"])
     assert zipfile.ZipFile(io.BytesIO(download("Download")[1])).namelist() == ["2025-10-09 第 5 回.md"]
     assert len(wechat.requests) == 4
+
+
+@pytest.mark.parametrize("refusal", [pages.CHALLENGE, pages.notice("访问过于频繁"), reply(status=403)], ids=range(3))
+def test_no_refusal_of_an_album_advises_saving_its_page(http, wechat, refusal):
+    wechat.serve(ALBUM, refusal)
+    message = http.post("/api/page/series/open", json={"url": ALBUM}).json()["error"]["message"]
+    assert "by their own links" in message and "save" not in message
 
 
 def test_a_long_series_is_one_row_lists_every_article_and_lets_a_single_link_pass(http, wechat, server, reader):

@@ -1,28 +1,26 @@
-"""My folder: the one folder that the page may write to, its sync, and the outcomes of the last one."""
+"""My folder: the one folder that the page may write to, and its sync by hand or by the clock."""
 
 import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from threading import Event, RLock, Thread
 from typing import Any
 
-from ..core.domain.errors import InvalidArgument, ReaderError, VerificationRequired
-from ..core.domain.link import album_link, link_or_none
-from ..core.domain.messages import LANGUAGE, Language, chain, tr
+from ..core.domain.errors import InvalidArgument, ReaderError
+from ..core.domain.messages import LANGUAGE, Language, tr
 from ..core.domain.port_values import Progress
-from ..core.domain.results import Failed, FollowedAlbum, Gone, Synced
+from ..core.domain.results import Failed, FollowedAlbum, Synced
 from ..core.ingest.batch import Batch
 from ..core.reader import Reader
 from . import state
-from .advice import explain
 from .jobs import Job
 from .queue import Queue
 from .series_store import SeriesStore
-from .state import Words
+from .sync_outcomes import LastSync
 
 _DAY = timedelta(days=1)
 # Asking for every article again on each day would soon bring WeChat's verification.
@@ -43,28 +41,6 @@ class FolderSettings:
     """In which the daily sync writes its index."""
     started_at: datetime = _NEVER
     refreshed_at: datetime = _NEVER
-
-
-@dataclass(frozen=True)
-class Line:
-    outcome: str
-    """One of sync's, or `failed`, or `gone` for an unchanged note whose article is no longer at WeChat."""
-    title: str | None
-    remark: Words = ""
-    article_id: str | None = None
-    url: str | None = None
-    gone: Gone | None = None
-    changes: dict[str, str] = field(default_factory=dict)
-    """The query of the page that shows what changed."""
-
-
-@dataclass
-class LastSync:
-    path: str
-    at: str
-    lines: list[Line] = field(default_factory=list)
-    warnings: list[Words] = field(default_factory=list)
-    needs_verification: bool = False
 
 
 class MyFolder:
@@ -177,44 +153,13 @@ class MyFolder:
             raise
         self._keep(last, lines, batch)
         job.incomplete = any(line.outcome in ("conflict", "failed") for line in last.lines)
-        job.finish(_in_short(last))
+        job.finish(last.in_short())
 
     def _keep(self, last: LastSync, lines: list[Synced | Failed], batch: Batch) -> None:
         for album in batch.albums.values():
             self._albums.keep(album)
-        titles = {
-            link.key: item.title
-            for album in batch.albums.values()
-            for item in album.items
-            if (link := link_or_none(item.url))
-        }
-        for line in lines:
-            if isinstance(line, Failed):
-                last.lines.append(self._failure(line, titles))
-                is_article = not album_link(line.input)
-                last.needs_verification |= is_article and isinstance(line.error, VerificationRequired)
-            else:
-                last.lines.append(self._outcome(line))
-                last.warnings += [line.warning] if line.warning else []
+        last.add(self._reader, lines, self._albums.all())
         state.save(self._last_file, LastSync, last)
-
-    def _outcome(self, line: Synced) -> Line:
-        outcome = "gone" if line.gone and line.outcome == "unchanged" else line.outcome
-        changes = (
-            {"from": line.from_revision, "to": line.to_revision} if line.from_revision and line.to_revision else {}
-        )
-        # Where there is a link, the page's own words say it better: the remark names a command, or a hidden copy.
-        remark = "" if outcome in ("conflict", "merged") and changes else line.remark
-        return Line(outcome, line.title, remark, self._reader.cached_id(line.article_id), None, line.gone, changes)
-
-    def _failure(self, line: Failed, titles: dict[str, str]) -> Line:
-        album, link = album_link(line.input), link_or_none(line.input)
-        series = album and self._albums.find(album.id)
-        title = line.title or (series and series.title) or (link and titles.get(link.key)) or line.input
-        if article_id := self._reader.cached_id(line.input):
-            title = self._reader.article(article_id).title or title
-        url = album.url if album else link.url if link else None
-        return Line("failed", title, explain(line.error, album=bool(album)), article_id, url)
 
     def _start(self, now: datetime, refresh: bool, article_ids: list[str], force: bool) -> Job:
         self._change(started_at=now, **{"refreshed_at": now} if refresh else {})
@@ -238,7 +183,7 @@ def _made(written: str) -> str:
     if not (written := written.strip().strip("\"'“”\u202a\u202c")):
         return ""
     path = Path(os.path.expanduser(written))
-    if not path.is_absolute() or not written.isprintable() or path.parent == path:
+    if not path.is_absolute() or min(written) < " " or path.parent == path:
         raise InvalidArgument(tr("Give a folder's full path, such as {example}.", example=example_folder()))
     try:
         path.mkdir(exist_ok=True)
@@ -255,16 +200,3 @@ def _made(written: str) -> str:
 
 def example_folder() -> Path:
     return Path(os.path.expanduser("~"), "Documents", "WeChat")
-
-
-def _in_short(last: LastSync) -> str:
-    def count(*outcomes: str) -> int:
-        return sum(line.outcome in outcomes for line in last.lines)
-
-    parts = [
-        (count("conflict"), tr("{count} in conflict", count=count("conflict"))),
-        (count("failed"), tr("{count} failed", count=count("failed"))),
-        (count("added"), tr("{count} new", count=count("added"))),
-        (count("updated", "merged"), tr("{count} updated", count=count("updated", "merged"))),
-    ]
-    return chain(*(words for number, words in parts if number), separator=" · ") or tr("Nothing new.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from ..core.domain.errors import InvalidArgument, ReaderError, VerificationRequired
+from ..core.domain.errors import FetchError, InvalidArgument, ReaderError, SourceError, VerificationRequired
 from ..core.domain.filters import Filters
 from ..core.domain.link import album_link, link_or_none
 from ..core.domain.messages import tr, tr_n
@@ -152,7 +152,7 @@ class SeriesPages:
     def _list(self, url: str) -> Album:
         try:
             self.albums.keep(album := self.reader.album(url))
-        except VerificationRequired as error:
+        except (SourceError, FetchError) as error:
             raise InvalidArgument(explain(error, album=True)) from error
         return album
 

@@ -20,7 +20,8 @@ _CODES = {
     429: "rate_limited budget_exceeded not_attempted",
     451: "article_blocked",
     500: "export_failed storage_error invalid_settings",
-    502: "network_error unsafe_target image_failed summary_failed article_unavailable verification_required",
+    502: "network_error unsafe_target image_failed media_failed summary_failed article_unavailable "
+    "verification_required",
     503: "summary_not_configured browser_not_found",
 }
 STATUSES = {code: status for status, codes in _CODES.items() for code in codes.split()}

@@ -78,7 +78,9 @@ onPress("#open-album", async ({ dataset }) => {
 });
 on("change", "#look", ({ value }) => {
   document.cookie = `look=${value}; path=/; max-age=31536000; samesite=lax`;
-  location.reload();
+  const address = new URL(location);
+  address.searchParams.delete("look");
+  location.replace(address);
 });
 on("click", "#choose-download", () => chooseDownload(thisRevision));
 on("click", "#summarise", (button) => {
