@@ -98,6 +98,15 @@ def test_a_video_whose_address_was_never_stored_gets_it_from_one_new_fetch(reade
     assert [request.url for request in wechat.requests] == [LINK, video_url()]
 
 
+def test_a_page_saved_anew_gives_the_new_signature_where_wechat_asks_for_verification(reader, wechat):
+    serve_media(wechat)
+    wechat.serve(LINK, lecture(rendition("old")), CHALLENGE)
+    name = reader.ingest(LINK).article_id
+    assert reader.import_page(lecture(rendition("new"))).status == "unchanged"
+    reader.import_page(lecture(rendition("older")), saved_at=1_700_000_000)
+    assert reader.export(name, "a.md", media=True).media_saved == 2
+
+
 def test_a_download_that_breaks_off_is_begun_again(wechat, configure):
     configure(SCRAPER__MAX_RETRIES=1)
     wechat.serve(video_url(), CUT, reply(MP4, 206, {"Content-Range": f"bytes 0-{len(MP4) - 1}/{len(MP4)}"}))

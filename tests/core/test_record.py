@@ -95,6 +95,15 @@ def test_it_is_made_when_the_refresh_fails_and_says_what_it_lacks(reader, wechat
         reader.record(LINK + "other", io.BytesIO())
 
 
+def test_it_is_made_from_the_cache_when_the_proxy_setting_is_malformed(reader, wechat, monkeypatch):
+    wechat.serve(image_url("a"), picture())
+    visit(reader, wechat, article(p(PROSE) + img("a") + img("lost"), link=LINK), keep_original=True)
+    monkeypatch.setenv("HTTPS_PROXY", "off://")
+    result, files = recorded(reader)
+    assert (result.images_saved, result.images_failed, "HTTPS_PROXY" in result.notes[0].message) == (1, 1, True)
+    assert reader.verify(zipped(files)).originals == 1
+
+
 def test_a_file_is_replaced_only_by_force_and_a_folder_gets_a_name(reader):
     article_id = reader.import_page(article(title="甲/乙 <b>", mid=None)).article_id
     first = reader.record(article_id, "案卷/a.zip")

@@ -31,7 +31,7 @@ def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sigh
     same = [each for each in related if each.article_id == article_id]
     same += [each for each in related if each.provisional and each.article_id != article_id]
     stored = [revision for each in same for revision in each.revisions]
-    revision, snapshot, whole = _revision(arrival, stored, convert, live)
+    revision, snapshot, whole = _revision(arrival, stored, convert, sighting)
     content, gone = convert(snapshot), any(each.gone for each in same)
     before = stored[0] if stored else None
     differs = before is None or revision != before.name
@@ -64,13 +64,13 @@ def decide(arrival: Arrival, known: Candidates, convert: Convert, sighting: Sigh
     )
 
 
-def _saved_before(saved_at: float, current: StoredRevision) -> bool:
-    """Whether the page was saved before the current text was last seen. Where the times cannot tell, it was not."""
-    if current.seen_at > time.time():  # the clock has been set back
+def _saved_before(saved_at: float, revision: StoredRevision) -> bool:
+    """Whether the page was saved before this revision was last seen. Where the times cannot tell, it was not."""
+    if revision.seen_at > time.time():  # the clock has been set back
         return False
-    if current.imported:
-        return saved_at <= current.seen_at - _SAME_TIME_SECONDS
-    return saved_at < (current.seen_at if saved_at % 1 else int(current.seen_at))  # a page states no fraction
+    if revision.imported:
+        return saved_at <= revision.seen_at - _SAME_TIME_SECONDS
+    return saved_at < (revision.seen_at if saved_at % 1 else int(revision.seen_at))  # a header states only the second
 
 
 def _is_repeat(page: Sighting, entry: Sighting) -> bool:
@@ -108,10 +108,10 @@ def _new_id(arrival: Arrival, known: Candidates) -> str:
 
 
 def _revision(
-    arrival: Arrival, stored: list[StoredRevision], convert: Convert, live: bool
+    arrival: Arrival, stored: list[StoredRevision], convert: Convert, sighting: Sighting
 ) -> tuple[str, Snapshot, bool]:
     """Return the page's revision, the Snapshot to store for it, and whether the page has all of its text."""
-    page = arrival.content.snapshot
+    page, live = arrival.content.snapshot, sighting.origin == "fetched"
     if not stored:
         return arrival.label, page, True
     for age, revision in enumerate(stored):
@@ -122,10 +122,11 @@ def _revision(
         content = convert(snapshot)
         whole = same_version(arrival.content, content)
         if whole or (revision is stored[0] and is_poorer(arrival.content, content, live=live)):
-            newer, older = (page, snapshot) if live else (snapshot, page)
-            post_data, videos = snapshot.post_data or page.post_data, newer.videos or older.videos
-            snapshot = replace(snapshot, post_data=post_data, videos=videos)
-            return revision.name, merged(snapshot, newer.metadata, older.metadata), whole
+            stated = (page.metadata, snapshot.metadata) if live else (snapshot.metadata, page.metadata)
+            is_newer = live or not _saved_before(sighting.at, revision)  # only the latest signatures are valid
+            videos = (page.videos if is_newer else ()) or snapshot.videos or page.videos
+            snapshot = replace(snapshot, post_data=snapshot.post_data or page.post_data, videos=videos)
+            return revision.name, merged(snapshot, *stated), whole
     name = arrival.label
     while any(name == revision.name for revision in stored):  # only marks changed, such as a price struck out
         name = hashlib.sha256(name.encode()).hexdigest()[:16]

@@ -30,6 +30,7 @@ STYLESHEET = """
 .prose del.removed:has(img)::before { display: block; content: "\\2212"; }
 .prose ins.added:has(img)::before { display: block; content: "+"; }
 .prose :is(del.removed, ins.added) img { max-height: 24em; object-fit: contain; }
+.prose :is(del.removed, ins.added) hr { border-top: 2px solid var(--tint); margin: 1em 0; }
 .prose .address { color: var(--faint); font-size: .8em; }
 """
 

@@ -16,7 +16,7 @@ from ..domain.link import parse_link
 from ..domain.messages import chain, tr, tr_n
 from ..domain.metadata import timestamp
 from ..domain.port_values import ImageInfo, Progress
-from ..domain.results import Note, Recorded
+from ..domain.results import ImageRef, Note, Recorded
 from ..export import assets
 from ..export.names import safe_stem
 from ..export.options import ExportOptions, ExportRequest
@@ -105,7 +105,7 @@ class Recorder:
             return cached, errors.InvalidUrl(tr("The article came from a saved page that states no link."))
         try:
             return self.pipeline.fetch_original(link or source, progress).record.article_id, None
-        except (errors.SourceError, errors.FetchError) as error:
+        except (errors.SourceError, errors.FetchError, errors.InvalidSettings) as error:
             if not cached:
                 raise
             return cached, None if isinstance(error, errors.GONE) else error
@@ -121,9 +121,7 @@ class Recorder:
         editions = {}
         for name, opened in revisions.items():
             wanted = all_pictures(opened.content)
-            outcomes |= self.images.download_all(
-                article_id, [each for each in wanted if each.url not in outcomes], progress
-            )
+            outcomes |= self._pictures(article_id, [each for each in wanted if each.url not in outcomes], progress)
             own = {each.url: outcomes[each.url] for each in wanted}
             editions[name] = assets.build(self.images, opened, "", request, progress, own).edition
         pictures = {url: _picture_path(info) for url, info in outcomes.items() if isinstance(info, ImageInfo)}
@@ -132,6 +130,13 @@ class Recorder:
             raise errors.ReadingChanged(tr("The article changed while its record was being made. Try again."))
         contents = Contents(current, list(entries(history)), revisions, editions, pictures, [], time.time())
         return replace(contents, notes=list(_lacks(contents, len(outcomes) - len(pictures), failure))), outcomes
+
+    def _pictures(self, article_id: str, wanted: list[ImageRef], progress: Progress) -> Outcomes:
+        try:
+            return self.images.download_all(article_id, wanted, progress)
+        except errors.InvalidSettings as error:  # such as a malformed proxy, which allows no request at all
+            cached = self.images.info([each.url for each in wanted])
+            return {each.url: cached.get(each.url, error) for each in wanted}
 
     def _warc(
         self, history: list[Sighting], shown: Mapping[str, list[str]], manifest: dict[str, Any], progress: Progress
