@@ -17,6 +17,9 @@ PINNED = Path(__file__).with_name("data") / "public.txt"
 def python_names():
     yield from (f"name {name}" for name in package.__all__ if getattr(package, name))
     methods = {f"Reader.{name}": each for name, each in vars(package.Reader).items() if not name.startswith("_")}
+    yield from (f"property {name}" for name, each in methods.items() if isinstance(each, property))
+    methods = {name: each for name, each in methods.items() if not isinstance(each, property)}
+    methods |= {name: getattr(package, name) for name in ("ExportOptions", "Selection", "Target")}
     for name, function in {"open_reader": package.open_reader, "to_markdown": package.to_markdown, **methods}.items():
         for place, each in enumerate(inspect.signature(function).parameters.values()):
             default = "" if each.default is each.empty else f" = {each.default!r}"

@@ -200,3 +200,17 @@ def test_the_errors_and_results_are_modules_to_import():
         wechat_article_reader.ReaderError,
         wechat_article_reader.Article,
     )
+
+
+def test_a_book_keeps_its_pictures_and_look_and_is_refused_before_any_request(wechat):
+    serve_articles(wechat, {mid: article(PROSE + img("a"), mid=mid) for mid in (1, 2)})
+    wechat.serve(image_url("a"), picture())
+    command = "export", long_link(1), long_link(2), "--output"
+    assert "file_exists" in run(*command, saved(b"mine", "mine.docx"), status=1).stderr
+    assert not wechat.requests
+    assert "--embed-images" in run(*command, "书.html").stderr
+    run(*command, "书.html", "--embed-images", "--look", "original")
+    first = Path("书.html").read_bytes()
+    run(*command, "书.html")
+    assert Path("书.html").read_bytes() == first
+    assert "2 articles are outside" in run(*command, "空.docx", "--since", "2030", status=1).stderr

@@ -33,7 +33,7 @@ async def test_a_series_is_saved_with_its_pictures_and_each_failure_is_named(rea
         assert text.startswith("2 saved, 2 failed.")
         assert re.findall(r"(?m)^failed: .*\] (\w+):", text) == ["article_deleted", "invalid_url"]
         assert [len(list(Path("output/连载").glob(each))) for each in ("*.md", "*/*.png")] == [2, 1]
-        assert "“第 2 回” could not be fetched" in await agent.text(
+        assert "lacks the articles that failed.\nfailed: 第 2 回" in await agent.text(
             "save_articles", sources=ALBUM, path="书.docx", items="1-3"
         )
         assert (await agent.text("save_articles", sources=[long_link(3)], path="一篇.md")).startswith("1 saved")

@@ -9,9 +9,9 @@ import typer
 
 from ..core.domain.messages import chain, tr
 from ..core.domain.port_values import Progress
-from ..core.domain.results import Failed, Note
+from ..core.domain.results import Failed, RunResult
 from .advice import advised
-from .output import notice, progress_bar, say_json
+from .output import notice, progress_bar, say, say_json
 
 
 @dataclass
@@ -34,8 +34,15 @@ class Counts:
         self.done += 1
         self.notices |= dict.fromkeys(notices)
 
-    def note(self, notes: Iterable[Note]) -> None:
-        self.notices |= dict.fromkeys(note.message for note in notes)
+    def conclude(self, result: RunResult, wants_images: bool) -> None:
+        """Show the book that the run made, if any, and keep its notes and the run's for the end."""
+        if book := result.book:
+            say_json(book.as_json()) if self.as_json else say(book.path)
+        for note in [*(book.content_notes if book else []), *result.notes]:
+            if note.code != "images_not_read":
+                self.notices[note.message] = None
+            elif wants_images:
+                self.notices[tr("Images were left out. Add --embed-images to keep them in the file.")] = None
 
     def fail(self, line: Failed, mark: str = "") -> None:
         line = replace(line, error=advised(line.error))

@@ -61,7 +61,10 @@ def say_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 
     cells = [
         list(map(local, columns)),
-        *(["n/a" if cell is None else local(str(cell)) for cell in row] for row in rows),
+        *(
+            ["n/a" if cell is None else local(cell if isinstance(cell, str) else str(cell)) for cell in row]
+            for row in rows
+        ),
     ]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:

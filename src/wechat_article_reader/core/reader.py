@@ -333,7 +333,7 @@ class Reader:
     ) -> results.BookExport:
         """Write the articles as the chapters of one book, in this order. `with_summaries` adds the stored ones."""
         options.setdefault("format", self.file_format(path or "") or "epub")
-        chosen = ExportOptions.of(no_images=no_images, title=title, summary=with_summaries, **options)
+        chosen = ExportOptions.of(no_images=no_images, title=title, summary=with_summaries or None, **options)
         target = Target(path, book=True, force=force)
         book = self.run(self._cached(article_ids), chosen, target, report=_raise_failure, progress=progress).book
         assert book

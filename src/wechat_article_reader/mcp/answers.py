@@ -22,7 +22,7 @@ from .budget import as_text
 
 MAX_HITS = 1_000
 _MAX_LINE_CHARS = 3_000
-_SAID = ("images_failed", "media_failed", "summary_outdated", "paid_preview")
+_SAID = ("images_failed", "media_failed", "summary_outdated", "paid_preview", "chapter_incomplete")
 _HITS_CHARS, _REST_CHARS = 1_450, 250
 
 
@@ -128,9 +128,10 @@ def saved(result: RunResult, files: list[Export], room: int) -> str:
         done, failed = (sum(getattr(each, f"{kind}_{name}") for each in made) for name in ("saved", "failed"))
         lines += [f"{kind}: {done} saved, {failed} failed"] if done or failed else []
     said = [f"note: {note.message}" for note in result.notes]
+    said += ["note: The file lacks the articles that failed."] if result.book and result.failures else []
     said += [f"failed: {each.title or ''} [{each.input}] {worded(each.error)}" for each in result.failures]
     for each in made:
-        notes = (note for note in each.content_notes if result.book or note.code in _SAID)
+        notes = (note for note in each.content_notes if note.code in _SAID)
         said += [f"note: {PurePath(each.path).name}: {note.message}" for note in notes]
     causes = ", ".join(
         f"{code} {count}" for code, count in Counter(each.error.code for each in result.failures).items()

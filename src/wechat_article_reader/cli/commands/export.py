@@ -87,5 +87,4 @@ def export(
             raise InvalidArgument(tr("Many articles need a folder or one file as --output, not stdout."))
         with counted(as_json) as counts:
             result = reader.run(selection, chosen, target, summaries=summaries, report=show, progress=counts.progress)
-            show_file(result.book)
-            counts.note([*(result.book.content_notes if result.book else []), *result.notes])
+            counts.conclude(result, chosen.images != "none")

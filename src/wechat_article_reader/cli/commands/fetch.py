@@ -122,9 +122,7 @@ def batch(
             report=show,
             progress=counts.progress,
         )
-        if result.book:
-            say_json(result.book.as_json()) if as_json else say(result.book.path)
-        counts.note([*(result.book.content_notes if result.book else []), *result.notes])
+        counts.conclude(result, chosen.images != "none")
 
 
 def _target(chosen: "ExportOptions", output: str | None, force: bool) -> "Target | None":

@@ -82,13 +82,23 @@ class Ownership:
         links = _LOCAL_LINK.findall(text) if revision is None or revision.encode() in text[:_HEAD_BYTES] else []
         return {unquote(link.decode(errors="replace")) for link in links}
 
-    def book_owner(self, path: Path, title: str, article_ids: Sequence[str]) -> Written:
+    def book_owner(self, path: Path, title: str, article_ids: Sequence[str], options: frozenset[str]) -> Written:
         """Return the owner to record for a book. It may replace one with its title, or with only its own chapters."""
         name, digest = _BOOK + derive_id(title), self._files.digest(path)
         old = self._exports.written(path, digest) if digest else None
         held = old.contents if old and old.contents and old.owner.startswith(_BOOK) else {"no book"}
         is_same = name in held or all(each in article_ids or each.startswith(_BOOK) for each in held)
-        return Written(old.owner if old and is_same else name, frozenset([name, *article_ids]))
+        return Written(
+            old.owner if old and is_same else name, frozenset([name, *article_ids, *(_BOOK + each for each in options)])
+        )
+
+    def book_contents(self, path: Path) -> frozenset[str] | None:
+        """Return the options of our book at that path, or None if another file is there."""
+        if (digest := self._files.digest(path)) is None:
+            return frozenset()
+        old = self._exports.written(path, digest)
+        is_book = old and old.owner.startswith(_BOOK)
+        return frozenset(each.removeprefix(_BOOK) for each in old.contents or ()) if old and is_book else None
 
     def to_write(
         self, digests: dict[Path, str], written: Written, request: ExportRequest, force: bool

@@ -1,15 +1,15 @@
 """The one way from sources to files: take each article of a selection, summarise it if asked, and write it."""
 
+import itertools
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
 from typing import Literal
 
 from ..domain.errors import ArticleNotFound, InvalidArgument, MachineError, ReaderError
 from ..domain.filters import Filters
 from ..domain.link import without_secrets
-from ..domain.messages import tr
+from ..domain.messages import chain, tr
 from ..domain.port_values import Progress
 from ..domain.results import Article, BookExport, Done, Failed, RunResult, Streamed, Summary
 from ..ingest.batch import Batch
@@ -58,19 +58,19 @@ class Runner:
 
     def run(self) -> RunResult:
         target, many = self.target, self.selection.names_many
-        self._makes_book(many)  # what cannot be written is refused before anything is fetched
+        self._settle(many)  # what cannot be written is refused before anything is fetched
         with ExitStack() as closers:
             if target:
                 self.tools.exporter.require_usable(target)
                 closers.enter_context(self.tools.producer.session(self.request))
             has_work = bool(target) or self.summaries != "stored"
             rest = closers.enter_context(closing(self.batch.select(self.selection, self._tell, ahead=has_work)))
-            first = list(islice(rest, 1))
+            first = list(itertools.islice(rest, 1))
             many = many or any(each.source not in self.selection.sources for each in first)
-            self._is_book = self._makes_book(many)
+            self._settle(many)
             if target and target.stream and not self._is_book and (many or target.archive):
                 self._archive = closers.enter_context(self.tools.archiver.archive(target.stream))
-            for chosen in chain(first, rest):
+            for chosen in itertools.chain(first, rest):
                 self._take(chosen)
             book = self._book(target) if target and self._is_book else None
         streamed = self._archive.result() if self._archive else self._streamed
@@ -78,10 +78,10 @@ class Runner:
             article_ids=list(self._done), failures=self._failures, notes=self.batch.notes, book=book, streamed=streamed
         )
 
-    def _makes_book(self, many: bool) -> bool:
+    def _settle(self, many: bool) -> None:
         """Decide whether all goes into one file, a book or a list, and refuse what cannot."""
-        if not (target := self.target):
-            return False
+        if self._is_book or not (target := self.target):
+            return
         options, file_format = self.request.options, self.request.format
         is_named = bool(self.tools.exporter.format_named(target))
         wanted = target.book or bool(options.title or file_format.write_list) or (many and is_named)
@@ -91,7 +91,8 @@ class Runner:
             raise InvalidArgument(
                 tr("Many articles need a folder, or one .docx, .epub, .pdf, .html, .xlsx or .csv file.")
             )
-        return wanted
+        if wanted:
+            self._is_book, self.request = True, self.tools.exporter.book_request(target, self.request)
 
     def _take(self, chosen: Chosen) -> None:
         may_shrink = not chosen.album and self.selection.filters != Filters()  # a link shows its date once fetched
@@ -107,7 +108,8 @@ class Runner:
                 raise
             self._fail(chosen, error)
         else:
-            self._done.setdefault(chosen.article.article_id, replace(chosen, title=chosen.article.title, article=None))
+            if not (earlier := self._done.get(chosen.article.article_id)) or not earlier.album:
+                self._done[chosen.article.article_id] = replace(chosen, title=chosen.article.title, article=None)
             self.report(line)
         self._lines += 1
 
@@ -146,6 +148,10 @@ class Runner:
 
     def _book(self, target: Target) -> BookExport | None:
         """Write the book, and start again without any chapter that is deleted from the cache meanwhile."""
+        if not (self._done or self._failures) and (notes := self.batch.notes):
+            raise InvalidArgument(
+                chain(tr("There is no article to put into the book."), *(note.message for note in notes))
+            )
         start = target.stream.tell() if target.stream else 0
         while self._done or not self._failures:
             try:

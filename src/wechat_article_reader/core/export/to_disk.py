@@ -19,10 +19,11 @@ from ..ports import Files
 from ..read.library import Opened
 from .assets import Asset
 from .attachments import Attachments
+from .book_plan import BookPlan
 from .names import ASSETS, safe_stem
 from .options import ExportOptions, ExportRequest, Formats, chosen_format, format_of
 from .ownership import Ownership
-from .render import BookPlan, Producer, SummaryOf
+from .render import Producer, SummaryOf
 from .replaced import keep_copy
 from .seen_at import carry_seen_at
 from .target import Target
@@ -62,7 +63,10 @@ class Exporter:
             may_write or (to.new_folder and not _EXTENSION.fullmatch(place.suffix))
         ) and place != self._files.resolve(self._folder):
             raise InvalidArgument(
-                tr("{path} is no existing folder. Give one, or a path ending in .md.", path=quoted(str(to.path)))
+                tr(
+                    "{path} is no existing folder. Give one, or a file such as article.md or book.docx.",
+                    path=quoted(str(to.path)),
+                )
             )
 
     def export(self, opened: Opened, to: Target, request: ExportRequest, progress: Progress) -> Export:
@@ -96,6 +100,20 @@ class Exporter:
         about: dict[str, Any] = opened.identity() | {"content_notes": bundle.edition.notes + attachments.notes + copies}
         return Export(**about, path=str(target), bytes=size, **attachments.counts)
 
+    def book_request(self, to: Target, request: ExportRequest) -> ExportRequest:
+        """Refuse a file that no book may replace, and return the request with the options of our book there."""
+        if to.stream or not self.format_named(to):
+            return request
+        held = self._ownership.book_contents(target := self._place(to)[0])
+        if held is None and not to.force:
+            self._ownership.require_replaceable(target, target, Written("", None), request)
+        request = _kept(request, held or frozenset())
+        return (
+            request.with_options(summary=True)
+            if "summary" in (held or ()) and request.options.summary is None
+            else request
+        )
+
     def export_book(
         self, plan: BookPlan, to: Target, request: ExportRequest, summary_of: SummaryOf, progress: Progress
     ) -> BookExport:
@@ -106,7 +124,7 @@ class Exporter:
         request_for = attachments.for_chapters(request, summary_of, folder, progress)
         with self._files.scratch() as out:
             assets = self._producer.book(plan, request, request_for, out, attachments.images, progress, folder)
-            written = self._ownership.book_owner(target, plan.title, plan.article_ids)
+            written = self._ownership.book_owner(target, plan.title, plan.article_ids, _contents(request, is_book=True))
             size, copies = self._commit(target, out, assets, written, request, to)
         return BookExport(
             title=plan.title,
@@ -152,13 +170,7 @@ class Exporter:
     def _keeping(self, opened: Opened, target: Path, request: ExportRequest, force: bool) -> ExportRequest:
         """Return the request with the options of our export at the target, wherever it does not say otherwise."""
         held = self._ownership.contents(target, opened.record.article_id)
-        if request.options.images not in ("none", "embedded"):
-            embed = "embed_images" in held and not request.download_images
-            include, download = (name in held or getattr(request, name) for name in _KEPT_OPTIONS[:2])
-            request = request.with_options(images=ExportOptions.of(include, download, embed).images)
-        look = next((look for look in request.format.looks if f"look:{look}" in held), None)
-        media = "media" in held if request.options.media is None else request.options.media
-        request = request.with_options(look=request.options.look or look, media=media)
+        request = _kept(request, held)
         if "summary" in held and not (request.summary or request.options.summary is False):
             request = replace(request, summary=self._last_summary(opened))
             if not (request.summary or force):
@@ -186,8 +198,21 @@ class Exporter:
         return out.seek(0, 2), [Note("copy_kept", words, "export") for words in kept]
 
 
-def _contents(request: ExportRequest) -> frozenset[str]:
+def _contents(request: ExportRequest, *, is_book: bool = False) -> frozenset[str]:
     """Name the options that the cache records with a file, so that the next export to it keeps them."""
     look = {f"look:{request.look}": request.look != request.format.looks[0], "media": request.options.media}
     found = {name: getattr(request, name) for name in _KEPT_OPTIONS} | look
+    found["summary"] = found["summary"] or (is_book and request.options.summary)
     return frozenset(filter(found.get, found))
+
+
+def _kept(request: ExportRequest, held: frozenset[str]) -> ExportRequest:
+    """Return the request with the recorded images, look and media, wherever it does not say otherwise."""
+    if request.options.images not in ("none", "embedded"):
+        embed = "embed_images" in held and not request.download_images
+        include, download = (name in held or getattr(request, name) for name in _KEPT_OPTIONS[:2])
+        request = request.with_options(images=ExportOptions.of(include, download, embed).images)
+    look = next((look for look in request.format.looks if f"look:{look}" in held), None)
+    media = "media" in held if request.options.media is None else request.options.media
+    request = request.with_options(look=request.options.look or look, media=media)
+    return request

@@ -18,9 +18,10 @@ from ..ports import Files
 from ..read.library import Opened
 from .assets import Asset
 from .attachments import Attachments
+from .book_plan import BookPlan
 from .names import ASSETS, default_stems, safe_stem
 from .options import ExportRequest
-from .render import BookPlan, Producer, SummaryOf, Tally
+from .render import Producer, SummaryOf, Tally
 
 
 @dataclass(frozen=True, slots=True)
