@@ -86,6 +86,13 @@ def test_the_colour_of_a_whole_article_is_not_emphasis():
     assert styles(box("color: #245f9e", f"<p>{PROSE * 6}{span('color: #c00')}</p>")) == {"重点": RED}
 
 
+def test_a_formula_in_markdown_keeps_no_colour_that_would_vanish():
+    stated = r"\color{white}a\textcolor{#000}{b}\pi\color[RGB]{255,255,255}c\color{Yellow}d\color{red}e"
+    assert joined(styled(f"<p>即{tex(stated)}</p>"), remote) == r"即$a {b}\pi c\color{#8c8c00}d\color{red}e$"
+    boxed = r"\colorbox{black}{\color{white}a}"
+    assert plain(styled(f"<p>即{tex(boxed)}</p>")[0]) == f"即{boxed}"
+
+
 def test_words_from_a_dark_box_can_be_read_on_a_light_page_and_a_dark_one():
     words = "白字" + span("color: #ccc", "灰字") + span("color: yellow") + tex(r"\color{white}x\color{blue}y")
     nodes = styled(box("background: #123; color: #fff", f"<p>{words}</p>"))

@@ -16,6 +16,7 @@ from ....domain.document import (
     Cell,
     Code,
     Container,
+    Formula,
     Heading,
     Node,
     Run,
@@ -26,7 +27,7 @@ from ....domain.document import (
 from ....domain.text import visible
 from .boxes import Box, Trace
 from .layout import Frame, Layout
-from .paint import Paint, paints_of, text_styles
+from .paint import Paint, legible_tex, paints_of, text_styles
 from .rows import Placed, in_cell, side_by_side
 
 _NO_LETTERS = dict.fromkeys(map(ord, "\u200c\u200d\u3164\u2800"))  # a line is trimmed of these, as of spaces
@@ -79,6 +80,8 @@ class _Overlay:
                 )
                 children = tuple(map(in_cell, children)) if isinstance(node, Cell) else children
                 node = replace(node, children=children)
+            elif isinstance(node, Formula):
+                node = replace(node, text=legible_tex(node.text))
             elif isinstance(node, Code) and self._text.startswith(letters := _letters(node.text), self._at):
                 self._at += len(letters)  # it was typed as lines of text
             result.append(Placed(node, frame))
@@ -143,7 +146,7 @@ class _Overlay:
         """Yield the run in parts of one style. Code, formulas, links and addresses keep our own look."""
         styles = list(map(self._styles.get, boxes))
         if run.marks & (CODE | MATH) or not any(styles):
-            yield run
+            yield run._replace(text=legible_tex(run.text)) if run.marks & MATH else run
             return
         if run.link:
             styles = [style._replace(underline=False) if style and style.highlight else None for style in styles]

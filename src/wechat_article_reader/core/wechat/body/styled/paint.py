@@ -1,5 +1,6 @@
 """The colour, highlight, underline and alignment of the text in each box, and which of them carry meaning."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -15,6 +16,8 @@ _SIDES: dict[str, Align] = {"center": "center", "-webkit-center": "center", "rig
 _ALIKE = 12
 # In a shorter article, a colour that most of the letters have may still be emphasis.
 _MIN_BODY_LETTERS = 200
+_TEX_COLOUR = re.compile(r"(\\(?:text)?color)\s*(\[RGB\])?\s*\{([^{}]{1,40})\}")
+_TEX_GROUND = re.compile(r"\\(?:f?colorbox|bbox)")
 
 
 class Paint(NamedTuple):
@@ -84,6 +87,18 @@ def text_styles(letters: Mapping[Paint, int]) -> dict[Paint, TextStyle | None]:
         return TextStyle(as_hex(legible(colour)), None, paint.underline)
 
     return {paint: style_of(paint) for paint in letters}
+
+
+def legible_tex(tex: str) -> str:
+    r"""Return it without the colours that vanish on a light page or a dark one: `\color{white}x` gives `x`."""
+
+    def changed(command: re.Match[str]) -> str:
+        stated = first_colour(f"rgb({command[3]})" if command[2] else command[3].lower())
+        if stated and is_ink(stated[:3]):
+            return " "
+        return f"{command[1]}{{{as_hex(new)}}}" if stated and (new := legible(stated[:3])) != stated[:3] else command[0]
+
+    return tex if _TEX_GROUND.search(tex) else _TEX_COLOUR.sub(changed, tex).strip() or tex
 
 
 def _over(colour: Rgba, background: Rgb) -> Rgb:
