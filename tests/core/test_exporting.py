@@ -146,6 +146,18 @@ def test_a_picture_that_is_left_out_of_a_document_leaves_no_line_of_alt_text(rea
         assert [each.text() for each in page.css("article > p:not(.byline)")] == [PROSE]
 
 
+@pytest.mark.parametrize("look", ["plain", "styled", "original"])
+def test_a_caption_that_is_only_alt_text_goes_with_its_picture(reader, look):
+    figures = (
+        f"<figure>{img(n)}<figcaption>{words}</figcaption></figure>" for n, words in enumerate(["setapp", "界面"])
+    )
+    name = reader.import_page(article(f"<p>{PROSE}</p>{''.join(figures)}<p>{PROSE}</p><p>setapp</p>")).article_id
+    for shown in (False, True):
+        text = LexborHTMLParser(reader.download(name, format="html", look=look, include_images=shown).data).body.text()
+        assert (text.count("setapp"), text.count("界面")) == (1 + shown, 1)
+    assert f"{PROSE}\n\n【图片】setapp\n\n界面\n\n" in reader.download(name).data.decode()
+
+
 def test_a_picture_known_only_from_a_saved_page_is_in_the_file_that_counts_it(reader):
     inline = f'<img src="data:image/png;base64,{b64encode(picture()).decode()}">'
     name = reader.import_page(article(PROSE + inline)).article_id

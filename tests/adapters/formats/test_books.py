@@ -26,8 +26,8 @@ def names(reader, wechat):
     wechat.serve(image_url("logo"), picture((300, 100)))
     bodies = (
         f'<h2>甲节</h2>{p(PROSE * 5) * 9}<h2>乙节</h2><p><a href="{long_link(3)}">见第三篇</a></p>',
-        f"<h2>丙节</h2><ol><li>一项</li></ol>{p(PROSE)}{img('gone')}",
-        f'<ol><li>又一项</li></ol><p><a href="https://example.com/">别处</a></p>{p(PROSE)}',
+        f"<h2>丙节</h2><ol><li>{p('一项')}</li></ol>{p(PROSE)}{img('gone')}",
+        f'<ol><li>{p("又一项")}</li></ol><p><a href="https://example.com/">别处</a></p>{p(PROSE)}',
     )
     pages = (
         article(body + img("logo"), title=title, mid=mid, link=long_link(mid))
@@ -52,6 +52,9 @@ def test_a_word_book_has_a_title_page_contents_and_a_new_page_for_each_article(r
     assert dict(links)["微信原文"].startswith("https://mp.weixin.qq.com/")
     lists = {each._p.xpath(".//w:numId/@w:val")[0] for each in document.paragraphs if each.text.endswith("一项")}
     assert len(lists) == 2
+    assert [bool(each._p.xpath(".//w:numId")) for each in document.paragraphs if each.style.name == "toc 1"] == [
+        True
+    ] * 3
     assert (len(document.inline_shapes), book.images_saved, book.images_failed) == (3, 3, 1)
     assert sum("/media/" in name for name in ZipFile(book.path).namelist()) == 1
 
@@ -108,6 +111,20 @@ def test_a_book_says_before_its_chapters_what_it_lacks_and_where(names, wechat, 
     assert not re.search("Chapter [13]|image_failed|article_deleted", text)
     assert all(gap in done.stdout for gap in gaps)
     assert sum("gone" in each.url for each in wechat.requests) == 1
+
+
+def test_a_book_without_its_pictures_says_so_once(reader, names):
+    notes = reader.export_book(names, "书.html").content_notes
+    assert [note.message for note in notes] == ["4 images were left out; only their captions remain."]
+
+
+def test_an_account_card_is_nothing_that_a_chapter_lacks(reader):
+    cards = ('<mp-common-profile data-nickname="某号"></mp-common-profile>', "<mpvoice name=讲座></mpvoice>")
+    names = [reader.import_page(article(PROSE + "".join(cards[:mid]), mid=mid)).article_id for mid in (1, 2)]
+    page = LexborHTMLParser(Path(reader.export_book(names, "书.html").path).read_bytes())
+    _, gap = (each.text() for each in page.css(".gaps p"))
+    assert gap.startswith("Chapter 2") and gap.endswith("content: audio (1).")
+    assert "某号" in page.css_first("#chapter-1").text() and not page.css("#chapter-1 .closing")
 
 
 def test_an_html_book_that_is_handed_over_alone_links_to_no_folder(reader, names):

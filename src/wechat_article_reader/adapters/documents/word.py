@@ -12,7 +12,7 @@ from ...core.domain.messages import local, tr
 from ...core.domain.text import shortened
 from .front_pages import gaps_title
 from .page_images import COLUMN, PageImages
-from .word_body import TEXT_WIDTH, Body, Setting, paragraph, text_run
+from .word_body import TEXT_WIDTH, Body, Setting, list_marker, paragraph, text_run
 from .word_package import Package, word_package
 from .workspace import Workspace
 
@@ -45,7 +45,7 @@ def write_docx(edition: Edition, out: BinaryIO, check: Check, workspace: Workspa
 def write_docx_book(book: Book, out: BinaryIO, check: Check, workspace: Workspace) -> None:
     facts = _properties(book.title, book.author, book.extent, book.identifier, {})
     with word_package(out, facts, title_page=True) as package:
-        package.write(_front_pages(book))
+        package.write(_front_pages(book, package))
         for index, edition in enumerate(book.chapters):
             start = f'<w:bookmarkStart w:id="{index}" w:name="{_bookmark(index)}"/>'
             title = f'{start}{text_run(edition.title)}<w:bookmarkEnd w:id="{index}"/>'
@@ -53,13 +53,14 @@ def write_docx_book(book: Book, out: BinaryIO, check: Check, workspace: Workspac
             package.write(_article(edition, package, workspace.images, check, book.chapter_of))
 
 
-def _front_pages(book: Book) -> Iterator[str]:
+def _front_pages(book: Book, package: Package) -> Iterator[str]:
     yield _with('<w:spacing w:before="4000" w:after="400"/><w:jc w:val="center"/>', text_run(book.title), "Title")
     yield from (paragraph(text_run(line), "Subtitle") for line in (book.author, book.extent) if line)
     yield _with(_NEW_PAGE, text_run(local(tr("Contents"))), "TOCHeading")
+    number = list_marker(package.numbering, 1, 0, 0)  # what the book lacks is named by these numbers
     for index, title in enumerate(book.titles):
         link = f'<w:hyperlink w:anchor="{_bookmark(index)}">{text_run(title)}</w:hyperlink>'
-        yield paragraph(_FIELD_START * (index == 0) + link, "TOC1")
+        yield paragraph(_FIELD_START * (index == 0) + link, "TOC1", number=number)
     yield paragraph(_FIELD_END, "BodyText")
     if book.gaps:
         yield paragraph(text_run(gaps_title(), "<w:b/>"), "Closing", keep=True)

@@ -107,9 +107,7 @@ class Body:
     def _list(self, node: model.List, setting: Setting) -> Iterator[str]:
         style = "ListParagraph" if setting.style == "BodyText" else setting.style
         inside = replace(setting.indented(), style=style, depth=setting.depth + 1)
-        level = min(setting.depth, _LEVELS - 1)
-        levels = self.numbering(_numbering(node.start, inside.indent - level * _STEP))
-        number = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{levels}"/></w:numPr>'
+        number = list_marker(self.numbering, node.start, min(setting.depth, _LEVELS - 1), inside.indent)
         for item in node.children:
             children = item.children
             if not children or isinstance(children[0], model.Container):  # only a paragraph can carry the marker
@@ -186,7 +184,13 @@ def text_run(text: str, looks: str = "") -> str:
     return f"<w:r>{looks and f'<w:rPr>{looks}</w:rPr>'}{content}</w:r>"
 
 
-def _numbering(start: int | None, first_indent: int) -> str:
+def list_marker(numbering: Callable[[str], int], start: int | None, level: int, indent: int) -> str:
+    """Add a list with `numbering`, and return the property that makes a paragraph an item of it."""
+    list_id = numbering(_levels(start, indent - level * _STEP))
+    return f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="{list_id}"/></w:numPr>'
+
+
+def _levels(start: int | None, first_indent: int) -> str:
     """All levels, so that the list can be indented further in Word."""
     return "".join(
         f'<w:lvl w:ilvl="{level}"><w:start w:val="{1 if start is None else start}"/>'

@@ -18,7 +18,6 @@ from ...core.projection.style_tags import with_style
 from .formulas import formula
 from .syntax_colours import coloured
 
-UNDRAWABLE = "【图片无法显示】"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTAINERS = {model.Quote: "blockquote", model.Item: "li", model.Row: "tr"}
 # A cell with more words than this is given room, and one with fewer than `_SHORT_CHARS` stays on one line.
@@ -156,7 +155,7 @@ class Markup:
                 yield f"</{tag}>"
             elif item.image:
                 self.check()
-                yield self._sized(self.picture(item.image), item.image.share, in_row) or UNDRAWABLE
+                yield self._sized(self.picture(item.image), item.image.share, in_row)
             elif player := item.player:
                 source = f'controls="" preload="metadata" src="{escape(player.url)}" title="{escape(item.text)}"'
                 yield f"<{player.kind} {source}></{player.kind}>"

@@ -118,6 +118,7 @@ def build(
         notices=notices if notice else (),
         lacks=[notes[0].message] if absent else not_saved,
         uncarried=0 if absent else sum(each.url.startswith(SAVED) and each.url not in outcomes for each in pictures),
+        shows_pictures=request.shows_images,
         players={} if request.format.holds_pictures else request.media.players(link_to),
     )
     if held:

@@ -1,5 +1,6 @@
 """Put an export together. Every format, and `to_markdown`, is written from the Edition that is made here."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import BinaryIO
 
@@ -24,9 +25,10 @@ from ..projection.export_text import (
     summary_quote,
 )
 from ..projection.inline import lines_of, remote
-from ..projection.notes import UNAVAILABLE, images_note, missing_note, still_note, without_played
+from ..projection.notes import images_note, missing_note, still_note, unavailable, with_embeds
 from ..read.library import Opened
 from ..wechat.body.embeds import media_cards
+from .alt_captions import alt_captions, as_alt_text, without_captions
 from .layout_headings import with_headings
 from .looks import nodes_for
 
@@ -61,6 +63,7 @@ def assemble(
     lacks: Sequence[str] = (),
     uncarried: int = 0,
     players: Mapping[str, Player] = {},
+    shows_pictures: bool = True,
 ) -> Edition:
     """Return the article in a look, with its pictures as `show` gives them, and `players` under their cards.
 
@@ -77,12 +80,15 @@ def assemble(
     missing = missing_note((layout or content.document).missing + uncarried)
     still = still_note(bool(layout and layout.animated))
     cards = media_cards(list(runs_in(content.document.nodes))) if players else ()
-    stated = without_played(content.notes, content.document.embeds, [each.kind for each in cards if each.id in players])
-    unavailable = [note for note in stated if note.code in UNAVAILABLE]
-    lacks = (*lacks, *(note.message for note in unavailable + missing + still))
+    embeds = tuple((Counter(content.document.embeds) - Counter(c.kind for c in cards if c.id in players)).elements())
+    stated = with_embeds(content.notes, embeds)
+    lacks = (*lacks, *unavailable(stated, embeds), *(note.message for note in missing + still))
     all_notes = [*stated, *notes, *([] if content.document.missing else missing), *still]
     all_notes += [*outdated_notes(summary), *notices]
     pieces = with_headings(layout.pieces, content.projection) if layout else []
+    body = nodes_for(content, "plain" if layout else look)
+    if not shows_pictures and (captions := alt_captions(content.snapshot.html)):
+        body, pieces = as_alt_text(body, captions), list(without_captions(pieces, captions))
     opening = [notice_quote(notices, record)] if notices else []
     return Edition(
         article_id=record.article_id,
@@ -93,7 +99,7 @@ def assemble(
         title=content.metadata.title or UNTITLED,
         byline=byline_of(content.metadata),
         summary=(*opening, summary_quote(summary)) if summary else tuple(opening),
-        body=settle(nodes_for(content, "plain" if layout else look)),
+        body=settle(body),
         closing=footer(record.url, content.metadata.read_more_url, lacks),
         files={},
         look=look,

@@ -16,6 +16,7 @@ from ..domain.messages import chain, local, tr
 from ..domain.port_values import Progress
 from ..domain.results import ImageRef, Note, Summary
 from ..images.cache import ImageCache, Outcomes
+from ..projection.notes import images_note
 from ..read.library import Library, Opened
 from .assets import Asset, Bundle, build
 from .book_list import sheet_of
@@ -181,7 +182,7 @@ class Producer:
             gaps = plan.missing_lines + [local(note.message) for note in incomplete]
             self._write_book(session, plan, request, chapters(session), gaps, out, check)
             session.chapters.clear()
-        tally.notes += incomplete
+        tally.notes += incomplete + images_note(tally.left_out, shown=False, scope="export")
         return beside
 
     def _bundle(

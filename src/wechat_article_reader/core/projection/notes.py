@@ -19,8 +19,8 @@ _RECOMMENDS = re.compile(
     r"\W*(?:推荐阅读|相关阅读|延伸阅读|(?:往期|近期|热门|精彩|更多|相关|历史)(?:精彩|热门)?(?:推荐|回顾|文章|精选|内容)|猜你喜欢)\W*"
 )
 _LAST_NODES = 40
-UNAVAILABLE = ("embedded_media", "paid_preview")
-"""The codes of the notes that name what no copy of the article has."""
+# The line that stands for one of these cards has all its words.
+_WHOLE_CARDS = ("account", "place")
 _GONE = {
     "article_deleted": tr("Its author has deleted this article from WeChat."),
     "article_blocked": tr("WeChat has blocked this article."),
@@ -41,10 +41,16 @@ def article_notes(snapshot: Snapshot, document: Document, images: int) -> list[N
     ]
 
 
-def without_played(notes: Sequence[Note], embeds: Sequence[str], played: Sequence[str]) -> list[Note]:
-    """Return the notes for a copy that plays some of the embedded items. `played` has the kind of each."""
-    message = _embedded(tuple((Counter(embeds) - Counter(played)).elements()))
+def with_embeds(notes: Sequence[Note], embeds: Sequence[str]) -> list[Note]:
+    """Return the notes for a copy in which only these kinds of embedded items are a line, since it plays the others."""
+    message = _embedded(embeds)
     return [new for note in notes for new in (_note(note.code, message) if note.code == "embedded_media" else [note])]
+
+
+def unavailable(notes: Sequence[Note], embeds: Sequence[str]) -> list[str]:
+    """Return the messages that name what a reader would find only in WeChat."""
+    notes = with_embeds(notes, [kind for kind in embeds if kind not in _WHOLE_CARDS])
+    return [note.message for note in notes if note.code in ("embedded_media", "paid_preview")]
 
 
 def missing_note(count: int) -> list[Note]:
@@ -122,7 +128,7 @@ def _mostly_images(document: Document, images: int) -> str | None:
     )
 
 
-def _embedded(embeds: tuple[str, ...]) -> str | None:
+def _embedded(embeds: Sequence[str]) -> str | None:
     if not embeds:
         return None
     kinds = chain(*(tr("{kind} ({count})", kind=kind, count=n) for kind, n in Counter(embeds).items()), separator=", ")
