@@ -67,3 +67,12 @@ def test_an_article_that_is_gone_from_an_album_fails_once(reader, author, vault,
 def test_an_album_that_lists_fewer_than_it_states_says_so(reader, wechat):
     wechat.serve(ALBUM, album_reply([listed(2), listed(1)], count=40))
     assert reader.album(ALBUM).unlisted == 38
+
+
+def test_of_two_saved_pages_of_one_article_the_note_gets_the_later(reader, author, vault, tmp_path):
+    (folder := tmp_path / "saved").mkdir()
+    for name, words in (("a.html", "初稿"), ("b.html", "二稿"), ("c.html", "二稿")):
+        author.publish(1, words, pictures=())
+        (folder / name).write_bytes(author.pages[1])
+    assert outcomes(reader.sync(vault.root, [str(folder)])) == ["added", "updated"]
+    assert "二稿" in vault.text(vault.note())

@@ -56,6 +56,8 @@ class SyncRun:
     listener: Listener
     meter: Meter
     _done: set[str] = field(default_factory=set)
+    _revisions: dict[str, str] = field(default_factory=dict)
+    """The revision with which each article had its turn. A later source may bring another, and a second turn."""
     _remarks: dict[str, str] = field(default_factory=dict)
     _saved_at: float = field(default_factory=time.monotonic)
 
@@ -134,6 +136,7 @@ class SyncRun:
             for chosen in selected:
                 with self._reporting(str(self.folder.root / self.found.notes[name := links[chosen.source]][0])):
                     self._sync(self._id_of(chosen, name), force, anew=True)
+        waiting = [name for name in waiting if name not in self._done]
         for done, name in enumerate(waiting):
             self.meter.move(done, len(waiting), tr("Checking notes"))
             with self._reporting(str(self.folder.root / self.found.notes[name][0])):
@@ -151,9 +154,11 @@ class SyncRun:
 
     def _sync(self, name: str, force: bool, *, anew: bool, add: Callable[[Record], None] | None = None) -> None:
         """Sync an article's notes, or `add` one. With `anew`, a settled note is compared too: a picture may be back."""
-        if name in self._done:
+        if name in self._done and name not in self._revisions:
             return
         record = self._record(name)
+        if name in self._done and (record is None or record.revision == self._revisions[name]):
+            return
         names = self._names(article_id := record.article_id if record else name)
         paths = sorted(path for each in names for path in self.found.notes.get(each, []))
         known = [self.state.articles.pop(each) for each in names if each in self.state.articles]
@@ -179,6 +184,8 @@ class SyncRun:
             self._done.update(names := self._names(record.article_id))
             place = place or next(filter(None, map(self.listings.places.get, names)), None)
             self._say(self.reconciler.add(record, place), record)
+            if not self.folder.dry_run:
+                self.found.notes[record.article_id] = [self.state.articles[record.article_id].path]
 
     def _id_of(self, chosen: Chosen, name: str = "") -> str:
         """Return the article's id. A failure is raised and ends its turn, unless a cached article was found gone."""
@@ -220,6 +227,8 @@ class SyncRun:
 
     def _say(self, line: Synced, record: Record | None) -> None:
         line = with_remarks(line, self._remarks.pop(line.article_id, ""))
+        if record and not self.folder.dry_run:
+            self._revisions[line.article_id] = record.revision
         self.listener(line, record.article_seen_at if record else 0)
 
     @contextmanager
