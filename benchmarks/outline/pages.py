@@ -5,9 +5,10 @@ and one span for each of its lines: `[start, end)` in the page's `text_of`. An o
 
 All are model-labelled. `development` and `held_out` were labelled in one pass from the pages as Chromium draws them,
 without sight of our output. Before that, their 61 accounts were sorted by the SHA-256 of their names, and the first 20
-were held out. Three accounts that share one advert have one number. `earlier` has the articles of the fidelity corpus,
-some without levels. A heading titles the section after it: credits, captions, quotes, speakers, list items, adverts
-and entries of a table of contents are none. Optional are bare numbers, and lines on which readers would disagree.
+were held out for one blind score. They are training data now. Three accounts that share one advert have one number.
+`earlier` has the articles of the fidelity corpus, some without levels. A heading titles the section after it: credits,
+captions, quotes, speakers, list items, adverts and entries of a table of contents are none. Optional are bare numbers,
+and lines on which readers would disagree.
 """
 
 import gzip

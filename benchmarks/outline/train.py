@@ -2,7 +2,7 @@
 
     uv run --with scipy python -m benchmarks.outline.train CORPUS [--write]
 
-It learns from the labelled pages, except those held out, and from the tests' outline fixtures. `--write` puts the
+It learns from all the labelled pages, and from the tests' outline fixtures. `--write` puts the
 weights into the source. A new feature starts with weights of the right sign, such as `-1, -1`, and keeps that sign.
 One that only the second judgement has starts with `0, -1`.
 """
@@ -132,7 +132,7 @@ def main(corpus, *options):
     fixtures = [fixture(name) for name in BODIES if name.startswith("outline/")]
     examples = [example(page) for pages in (*parts.values(), fixtures) for page in pages]
     scores = cross_validate(examples)
-    for part, pages in parts.items():
+    for part, pages in (parts | {"all 61 accounts": parts["development"] + parts["held_out"]}).items():
         print(f"{part}, cross-validated: {summary(sum((scores[page.name] for page in pages), Counter()))}")
     if "--write" in options:
         write(*fit(examples))

@@ -53,7 +53,9 @@ def test_a_tag_on_nearly_every_line_marks_no_heading():
 
 
 def test_a_numbered_list_of_one_item_keeps_its_number_as_a_heading():
-    body = "".join(f'<ol start="{n}"><li><b>{title}</b></li></ol>{p(PROSE)}' for n, title in enumerate(["选种", "育苗"], 1))
+    body = "".join(
+        f'<ol start="{n}"><li><b>{title}</b></li></ol>{p(PROSE)}' for n, title in enumerate(["选种", "育苗"], 1)
+    )
     assert [heading.text() for heading in render(markdown(body)).css("h2")] == ["1. 选种", "2. 育苗"]
 
 
@@ -99,7 +101,9 @@ def test_three_is_read_however_it_is_written(mark):
     assert leading_number(mark.strip()).alone
 
 
-@pytest.mark.parametrize("text", ["第三，移栽", "第三、移栽", "第三个原因：水", "第三重能力，是耐心", "误区三：水", "实战 3：水"])
+@pytest.mark.parametrize(
+    "text", ["第三，移栽", "第三、移栽", "第三个原因：水", "第三重能力，是耐心", "误区三：水", "实战 3：水"]
+)
 def test_three_is_read_among_words(text):
     assert leading_number(text).value == 3
 
@@ -109,6 +113,9 @@ def test_a_number_ends_where_its_words_begin(text, value):
     assert leading_number(text).value == value
 
 
-@pytest.mark.parametrize("text", ["3 月的雨", "2024年", "10:30 出发", "一年之计", "第二天，下雨了", "图表1：收成", "星期一：休息", "上午9:30"])
+@pytest.mark.parametrize(
+    "text",
+    ["3 月的雨", "2024年", "10:30 出发", "一年之计", "第二天，下雨了", "图表1：收成", "星期一：休息", "上午9:30"],
+)
 def test_a_date_or_an_amount_is_no_number(text):
     assert leading_number(text) is None

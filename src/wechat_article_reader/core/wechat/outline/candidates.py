@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TypeGuard
 
-from ...domain.document import IMAGE_SLOT, LABEL, List, Paragraph, Run
+from ...domain.document import IMAGE_SLOT, List, Paragraph, Run
 from ...domain.numbering import Number, leading_number
 from ..body.lines import Entry, Line
 from .looks import TEXT_CHARS, Body, Look, look_of
@@ -52,11 +52,9 @@ class Candidate:
         return self.counted or self.look.framed or self.look.growth >= 2 or bool(self.tag and not self.look.centred)
 
 
-def is_ornament(entry: Entry) -> TypeGuard[Line | Paragraph]:
+def is_ornament(entry: Entry) -> TypeGuard[Paragraph]:
     """Whether it is a picture, or the `【图片】` that stands for one in a page saved without its files."""
-    if not isinstance(entry, (Line, Paragraph)) or len(entry.runs) != 1:
-        return False
-    return (run := entry.runs[0]).image is not None or (run.marks == LABEL and run.text.startswith("【图片】"))
+    return isinstance(entry, Paragraph) and entry.runs[0].text.startswith((IMAGE_SLOT, "【图片】"))
 
 
 def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Candidate]:
@@ -64,7 +62,7 @@ def gather(entries: list[Entry], quoted: dict[int, Line], body: Body) -> list[Ca
     found: list[Candidate] = []
     for place, entry in enumerate(entries):
         line = entry if isinstance(entry, Line) else quoted.get(id(entry))
-        if line is None or line.caption or IMAGE_SLOT in line.text or ("【" in line.text and is_ornament(line)):
+        if line is None or line.caption or IMAGE_SLOT in line.text:
             continue
         if isinstance(entry, List) and entry.start is not None:  # as a heading it keeps the number that it shows
             line = replace(line, runs=[marker := Run(f"{entry.start}. "), *line.runs], text=marker.text + line.text)

@@ -1,12 +1,10 @@
 """Find the line that describes the picture above it."""
 
-from itertools import dropwhile
-
-from ...domain.document import LABEL, Paragraph, is_picture
+from ...domain.document import Paragraph, is_picture
 from ...domain.numbering import leading_number
 from ..body.lines import Entry, Line
 from .looks import Body, look_of
-from .wording import CAPTION, CREDIT, SENTENCE
+from .wording import CAPTION, CREDIT, PROGRAM_MARK, SENTENCE
 
 MAX_CAPTION_CHARS = 100
 STANZA_LINES = 3  # so many alike are verse, unless one gives a credit
@@ -17,16 +15,12 @@ def attach_captions(entries: list[Entry], body: Body) -> None:
     for index, picture in enumerate(entries):
         if not (isinstance(picture, Paragraph) and is_picture(picture)):
             continue
-        below = list(dropwhile(_is_mark, entries[index + 1 : index + 2 + STANZA_LINES]))[:STANZA_LINES]
-        if below and isinstance(line := below[0], Line) and _describes(line, below[1:], body):
+        below = entries[index + 1 : index + 2 + STANZA_LINES]
+        below = [each for each in below if not (isinstance(each, Line) and each.text.startswith(PROGRAM_MARK))]
+        if below and isinstance(line := below[0], Line) and _describes(line, below[1:STANZA_LINES], body):
             line.caption = True
             run = picture.runs[0]
             entries[index] = Paragraph((run._replace(image=run.image and run.image._replace(caption=line.text)),))
-
-
-def _is_mark(entry: Entry) -> bool:
-    """Whether it is only the `【小程序：…】` that we put after a picture which opens a mini-program."""
-    return isinstance(entry, Line) and entry.runs[0].marks == LABEL and len(entry.runs) == 1
 
 
 def _describes(line: Line, following: list[Entry], body: Body) -> bool:

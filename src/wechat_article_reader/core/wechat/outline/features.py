@@ -14,28 +14,27 @@ def own_features(line: Candidate, survey: Survey) -> dict[str, float]:
     even = (line.count if counted else family).evenness if counted or len(family.lines) > 2 else 0
     strong, doubtful, stock = look.strength >= 2, look.centred or not tag, bool(STOCK_TITLE.match(text))
     numbered = (counted and look.strength) or (formal and len(line.count.lines) > 1)
-    # A large phrase may end like a sentence, and so may `1. 先选种。`, but not `第一个人，是农户。` in a look for stress.
+    # A large phrase may end like a sentence, and so may `1. 先选种。`, but not a merely bold `第一个人，是他。`
     large = look.bold and look.growth >= MUCH_LARGER and (counted or not {"，", "、"} & set(text))
     excused = large or (counted and number and (tag or (number.scheme != "subject" and (look.strength or even == 1))))
-    striking = look.strength >= 3 and look.growth >= (1 if look.framed else MUCH_LARGER) and "，" not in text
+    sentence = SENTENCE.search(text.rstrip("。…~～")) if excused else SENTENCE.search(text) or LEAD_IN.search(text)
     return {
         "weak-look": not (tag or look.bold or look.growth >= 2 or strong or numbered) and 1 - even,
         "long": max(line.words - SHORT_WORDS, 0) / (24 if line.marked or strong or even == 1 else 8),
         "series": line.in_series,
         "small-print": look.muted and look.bold + bool(tag) + counted < 2,
-        "sentence": bool(SENTENCE.search(text.rstrip("。…~～")) if excused else SENTENCE.search(text) or LEAD_IN.search(text)),
+        "sentence": bool(sentence),
         "slogan": not line.marked and (not line.opens_text or bool(EXCLAMATION.search(text))),
         "repeated": not (tag or counted) and (text == survey.title or survey.uses[text, look] > 1),
         "caption": look.centred and look.growth <= 0 and not counted and family.under_pictures,
         "opening": doubtful and not (number or stock) and family.lines[-1].before < TEXT_CHARS,
         "closing": not (tag or counted or stock) and (line.before > 0.9 * survey.total) + (line.after == survey.total),
         "poster": doubtful and line.under < TEXT_CHARS,
-        "alone": not (tag or striking) and len(line.alike.lines) == len(line.count.lines) == 1,
+        "alone": not (tag or large) and len(line.alike.lines) == len(line.count.lines) == 1,
         "tag": tag > 0,
         "look": min(look.strength / 4, 1),
         "number": (counted + formal) / 2,
         "wording": 0.5 if text[-1] in "?？" else stock,
-        "text": line.opens_text,
     } | ({line.aside: 1} if line.aside not in ("", "closing") else {})
 
 
@@ -45,14 +44,14 @@ def context_features(line: Candidate, survey: Survey, sentence: float) -> dict[s
     vouched = line.opens_text and (line.tag or (line.look.strength > 2 and not line.aside))
     trusted = bool(vouched or not (line.aside or (sentence and not line.counted)))
     own, chance = (0, 0.0) if line.aside else (1, line.chance)
-    rivals = 0 if line.tag or line.look.growth >= MUCH_LARGER else survey.article.headings - line.alike.headings
+    modest = not line.tag and line.look.growth < MUCH_LARGER
 
     def support(group: Group) -> float:  # about what share of its other lines are headings. Few say less than many
         return trusted * (group.headings - chance) / (group.size - own + 0.5)
 
     return {
         "emphasis": own and 1 - (line.family.headings - chance + 1) / line.family.size,
-        "rival": min(rivals / 5, 1),
+        "rival": modest and min((survey.article.headings - line.alike.headings) / 5, 1),
         "family": support(line.family),
         "sibling": bool(line.look.strength or line.tag) and support(line.alike),
         "gap": support(line.count),

@@ -8,7 +8,7 @@ from ...domain.text import word_count
 from ..body.lines import Entry, Line
 from .candidates import MAX_HEADING_CHARS, Candidate, Group, gather, is_ornament
 from .looks import TEXT_CHARS, Body, look_of
-from .wording import ASIDES, CREDIT
+from .wording import ASIDES, CREDIT, PROGRAM_MARK
 
 SHORT_WORDS, MAX_WORDS = 16, 50
 PICTURE_CHARS = TEXT_CHARS // 3  # what a picture, a caption, a card or a rule counts for
@@ -47,14 +47,14 @@ class Survey:
             stanzas = line.under >= TEXT_CHARS * (1 if line.marked else 4)
             line.opens_text = stanzas if body.centred else TEXT_CHARS in shown[: 2 if line.look.centred else 3]
         for group in {*ends, *(line.count for line in self.plausible if line.counted)}:
-            usual = sorted([line.under for line in group.lines])[(len(group.lines) - 1) // 2]
-            group.evenness = min(max(usual / TEXT_CHARS - 1, 0) / 3, 1)
+            median = sorted([line.under for line in group.lines])[(len(group.lines) - 1) // 2]
+            group.evenness = min(max(median / TEXT_CHARS - 1, 0) / 3, 1)
             group.under_pictures = len({line.picture for line in group.lines} - {None}) == len(group.lines)
 
 
 def _aside(line: Candidate, total: int) -> str:
-    """Which kind of aside it is, if any. A link to a mini program has no address, and ends in our `【小程序：…】`."""
-    if "【小程序" in line.text or (not line.tag and all(run.link for run in line.runs if run.text.strip())):
+    """Which kind of aside it is, if any."""
+    if PROGRAM_MARK in line.text or (not line.tag and all(run.link for run in line.runs if run.text.strip())):
         return "link"
     last = "closing" if line.after == total and len(line.family.lines) > 2 and not line.tag else ""
     return "" if line.counted else next((kind for kind, says in ASIDES if says(line.text)), last)
@@ -62,12 +62,10 @@ def _aside(line: Candidate, total: int) -> str:
 
 def _content(entry: Entry, body: Body) -> int | None:
     """Running text, a list or a table counts in full, a centred phrase in part, a slogan not. None for a picture."""
-    if isinstance(entry, Line) and len(entry.text) >= TEXT_CHARS and not entry.caption:
-        return TEXT_CHARS
-    if is_ornament(entry) or (isinstance(entry, Line) and entry.caption):
-        return None
     if not isinstance(entry, Line):
-        return PICTURE_CHARS if isinstance(entry, (Paragraph, Rule)) else TEXT_CHARS
+        return None if is_ornament(entry) else PICTURE_CHARS if isinstance(entry, (Paragraph, Rule)) else TEXT_CHARS
+    if entry.caption or len(entry.text) >= TEXT_CHARS:
+        return None if entry.caption else TEXT_CHARS
     if (look := look_of(entry, body)).muted or look.strength >= 2 or CREDIT.match(entry.text):
         return 0
     return len(entry.text) // (1 + look.strength) if entry.style.centred or look.bold else TEXT_CHARS

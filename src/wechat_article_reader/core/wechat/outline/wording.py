@@ -2,6 +2,7 @@
 
 import re
 
+PROGRAM_MARK = "【小程序"  # we put it after words or a picture that open a mini-program, as such a link has no address
 SENTENCE = re.compile(r"""(?:[。，,；;、…~～]|\.\.|[^\W\d]\.)[\s”’"'）)」』]*$|。.""")
 EXCLAMATION = re.compile(r"[！!]\W*$")
 LEAD_IN = re.compile(r"(?:[^ -~]{7}|(?: \S+){6})[:：]$|——$|^(?:以下|下面)[为是].*[:：]$")  # 下面是具体的做法：
