@@ -2,7 +2,7 @@
 
 from .candidates import Candidate, Group
 from .looks import MUCH_LARGER, TEXT_CHARS
-from .survey import SHORT_WORDS, Survey
+from .survey import PICTURE_CHARS, SHORT_WORDS, Survey
 from .wording import EXCLAMATION, LEAD_IN, SENTENCE, STOCK_TITLE
 
 
@@ -29,7 +29,7 @@ def own_features(line: Candidate, survey: Survey) -> dict[str, float]:
         "caption": look.centred and look.growth <= 0 and not counted and family.under_pictures,
         "opening": doubtful and not (number or stock) and family.lines[-1].before < TEXT_CHARS,
         "closing": not (tag or counted or stock) and (line.before > 0.9 * survey.total) + (line.after == survey.total),
-        "poster": doubtful and line.under < TEXT_CHARS,
+        "poster": doubtful and line.under < (PICTURE_CHARS if look.framed else TEXT_CHARS),
         "alone": not (tag or large) and len(line.alike.lines) == len(line.count.lines) == 1,
         "tag": tag > 0,
         "look": min(look.strength / 4, 1),

@@ -50,7 +50,7 @@ def _outranks(upper: Candidate, lower: Candidate, opens: set[tuple[Group, Group]
         return not upper.number
     # Of two equal looks the first is the outer one, if it returns. Colours alone often just take turns.
     returns = _surrounds(upper.family, lower.family.lines[0])
-    return returns and upper.look._replace(colour=lower.look.colour) != lower.look
+    return returns and upper.look[:-1] != lower.look[:-1]
 
 
 def _surrounds(group: Group, line: Candidate) -> bool:

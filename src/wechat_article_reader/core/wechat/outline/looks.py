@@ -29,12 +29,12 @@ class Look(NamedTuple):
 
     growth: int
     bold: bool
-    colour: str
     centred: bool
     framed: bool
     strength: int  # one point for each difference that draws the eye, and a second for a much larger size
     small: bool
     muted: bool  # like captions, credits and notes
+    colour: str  # last, so that `look[:-1]` is the look in any colour
 
 
 def body_of(entries: list[Entry]) -> Body:
@@ -69,4 +69,4 @@ def _look(body: Body, size: int, bold: bool, colour: str, centred: bool, framed:
     strength = (growth > 0) + (growth >= MUCH_LARGER) + bold + (colour not in ("", "grey", "dark")) + centred + framed
     badge = framed and (bold or colour == "white")
     muted = (small and not badge) or (colour == "grey" and growth <= 0)
-    return Look(growth, bold, colour, centred, framed, strength, small, muted)
+    return Look(growth, bold, centred, framed, strength, small, muted, colour)

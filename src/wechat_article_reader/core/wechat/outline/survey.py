@@ -83,7 +83,7 @@ def _relate(lines: list[Candidate]) -> set[Group]:
                 line.number = last._replace(value=last.value + 1)
         # A numbered series is a list of contents. It often has the look of the headings, and must not spoil it.
         key = (line.look, line.tag, line.number and (line.number.scheme, line.in_series))
-        line.family, line.alike, line.count = groups[key], groups[line.look._replace(colour="")], Group([])
+        line.family, line.alike, line.count = groups[key], groups[line.look[:-1]], Group([])
         if number := line.number:
             if before := numbered.pop((key, number.value - 1), None):
                 before.counted = line.counted = True
