@@ -5,9 +5,11 @@ The project and its `package` group must be installed, and not in editable mode.
 
 import platform
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import contents
@@ -43,13 +45,26 @@ def zip_up(program, folder):
     return Path(shutil.make_archive(str(folder / name), "zip", program.parent, program.name))
 
 
+def start_up_ratio(program, runs=15):
+    """Return the median ratio of the time that `--help` takes in the package to that in the installed project."""
+
+    def seconds(*command):
+        started = time.perf_counter()
+        subprocess.run([*command, "--help"], input=b"", capture_output=True, check=True)
+        return time.perf_counter() - started
+
+    pairs = ((seconds(program / contents.NAME), seconds(sys.executable, "-m", contents.PACKAGE)) for _ in range(runs))
+    return statistics.median(packaged / installed for packaged, installed in pairs)
+
+
 def main(folder):
     with tempfile.TemporaryDirectory() as work:
         program = freeze(Path(work))
         add_documents(program)
         archive = zip_up(program, Path(folder).absolute())
+        ratio = start_up_ratio(program)
     megabytes = archive.stat().st_size / 1e6
-    print(f"{archive.name}: {megabytes:.1f} MB")
+    print(f"{archive.name}: {megabytes:.1f} MB. --help takes {ratio:.2f} times as long as when installed.")
     if megabytes >= MAX_MEGABYTES:
         sys.exit(f"The package must stay under {MAX_MEGABYTES} MB.")
 
