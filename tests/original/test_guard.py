@@ -92,6 +92,15 @@ def test_an_exported_file_is_harmless_even_without_its_policy(reader, tab, elsew
     assert (tab.evaluate("window.ran"), elsewhere.connections > 0) == (1, True)
 
 
+def test_the_lines_of_prose_in_a_heading_tag_do_not_overlap(reader, tab):
+    name = reader.import_page(article(f'<h1 style="line-height: 25.6px">{PROSE}</h1>')).article_id
+    tab.goto(Path(reader.export(name, "a.html", look="original").path).as_uri())
+    size, line = tab.get_by_text(PROSE).evaluate(
+        "e => (s => [s.fontSize, s.lineHeight].map(parseFloat))(getComputedStyle(e))"
+    )
+    assert line > size
+
+
 def test_the_web_page_is_harmless_and_keeps_its_policy(reader, wechat, site, tab, elsewhere):
     wechat.serve(image_url("back"), picture())
     name = reader.import_page(article(elsewhere.body)).article_id

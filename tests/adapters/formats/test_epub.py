@@ -14,12 +14,21 @@ from tests.support.stand_in import reply
 from wechat_article_reader.adapters import svg
 
 
+@pytest.fixture(scope="module")
+def book_path(tmp_path_factory):
+    return tmp_path_factory.mktemp("book") / "书.epub"
+
+
 @pytest.fixture
-def book(reader, wechat):
+def book(book_path, request):
+    """It is made once, since the tests only read it."""
+    if book_path.exists():
+        return book_path
+    reader, wechat = map(request.getfixturevalue, ("reader", "wechat"))
     second = article(f"<p>第二篇的正文</p><p>{img('photo')}</p>", title="第二篇", mid=2)
     others = [(ROOT / "examples" / name).read_bytes() for name in ("sample.html", "styled.html")]
     names = [showcase(reader, wechat), *(reader.import_page(page).article_id for page in (second, *others))]
-    return reader.export_book(names, "书.epub", title=TITLE).path
+    return reader.export_book(names, book_path, title=TITLE).path
 
 
 def test_epubcheck_finds_nothing(book, tool):

@@ -91,7 +91,7 @@ class Browser:
         except BaseException as error:
             self.close()  # the next page gets a new one
             if isinstance(error, DevToolsError | OSError):
-                raise self._failure(getattr(error, "strerror", "") or str(error) or self._last_words()) from error
+                raise self._failure(getattr(error, "strerror", "") or str(error) or self._last_log_line()) from error
             raise
 
     def _start(self) -> DevTools:
@@ -100,7 +100,7 @@ class Browser:
         return self._tools
 
     def _ready(self, check: Check) -> DevTools | None:
-        """The running browser, or None if it takes no commands, which a company's policy can forbid."""
+        """Return the running browser, or None if it takes no commands, which a company's policy can forbid."""
         deadline = time.monotonic() + _START_SECONDS
 
         def in_time() -> None:
@@ -133,7 +133,7 @@ class Browser:
             _stop(process)
         if not _is_whole(pdf):
             status = tr("It ended with status {status}.", status=process.returncode)
-            raise self._failure(chain(status, self._last_words()))
+            raise self._failure(chain(status, self._last_log_line()))
 
     def _command(self) -> list[str]:
         if self._program is None:
@@ -144,7 +144,7 @@ class Browser:
         as_root = ["--no-sandbox"] if sys.platform == "linux" and os.geteuid() == 0 else []
         return [self._program, *_SWITCHES, *as_root, f"--user-data-dir={mkdtemp(dir=self._folder)}"]
 
-    def _last_words(self) -> str:
+    def _last_log_line(self) -> str:
         said = self._log.read_text(encoding="utf-8", errors="replace")
         return shortened(one_line(said.strip().rpartition("\n")[2]), 300)
 

@@ -19,7 +19,7 @@ _FONTS = "'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', 'Source Han Sans
 
 
 def cover_of(book: Book) -> bytes:
-    """A JPEG."""
+    """Draw the cover as a JPEG."""
     size = 52 if len(book.title) <= 27 else 40
     title = _text(shortened(book.title, 70), size, 380, 'font-weight="bold" fill="#23211d"')
     author = _text(shortened(book.author, 36), 24, 810, 'fill="#6b675e"')
@@ -40,7 +40,7 @@ def cover_of(book: Book) -> bytes:
 
 
 def _text(words: str, size: int, top: int, look: str) -> str:
-    """SVG does not wrap text. A line breaks between Chinese characters or Latin words, but not before a comma."""
+    """Return SVG text, wrapped between Chinese characters or Latin words, but not before a comma."""
     lines = [""]
     for word in re.findall(r"(?:[!-~]{1,14}|.)[ ，。、：；！？）》”]?", words):
         ems = sum(1 if east_asian_width(char) in "WFA" else 0.6 for char in lines[-1] + word.rstrip())

@@ -99,7 +99,7 @@ class DevTools:
 
 
 def _started(command: list[str], reads: int, writes: int, log: IO[bytes]) -> subprocess.Popen[bytes]:
-    """The browser takes the pipes as descriptors 3 and 4, or on Windows as two handles that a switch names."""
+    """Start the browser with the pipes as descriptors 3 and 4, or on Windows as two handles that a switch names."""
     if sys.platform == "win32":
         import msvcrt
 

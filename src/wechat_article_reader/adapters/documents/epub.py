@@ -124,7 +124,7 @@ def _navigation(book: Book, chapters: list[_Chapter]) -> str:
 
 
 def _older_navigation(book: Book, chapters: list[_Chapter]) -> str:
-    """Many e-readers still take their contents from EPUB 2's file."""
+    """Return EPUB 2's table of contents, which many e-readers still use."""
 
     def point(target: str, title: str, inner: str = "") -> str:
         label = f"<navLabel><text>{escape(title)}</text></navLabel>"

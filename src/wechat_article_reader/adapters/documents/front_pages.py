@@ -8,7 +8,7 @@ from ..html.elements import escape
 
 
 def front_pages(book: Book, address_of: Callable[[int], str], pages: Sequence[int] = ()) -> str:
-    """`address_of` takes a chapter's index. `pages` has the page on which each chapter begins."""
+    """Return their markup. `address_of` takes a chapter's index, and `pages` has each chapter's first page."""
     lines = "".join(f"<p>{escape(line)}</p>" for line in (book.author, book.extent) if line)
     numbers = [f'<span class="page">{page}</span>' for page in pages] or [""] * len(book.titles)
     entries = "".join(

@@ -104,14 +104,14 @@ def encoded(image: Image.Image, kind: str) -> bytes:
 
 
 def _pieces(image: Image.Image, page: int) -> Iterator[Image.Image]:
-    """Each cut is at the plainest row near the foot of a page, so that it falls between lines of text."""
+    """Cut it into pages, each at the plainest row near its foot, so that the cut falls between lines of text."""
 
-    def busyness(row: int) -> int:
+    def variation(row: int) -> int:
         return round(ImageStat.Stat(image.crop((0, row, image.width, row + 1)).convert("L")).stddev[0])
 
     top = 0
     while image.height - top > page:
-        cut = min(range(top + page, top + page * 7 // 8, -2), key=busyness, default=top + page)
+        cut = min(range(top + page, top + page * 7 // 8, -2), key=variation, default=top + page)
         yield image.crop((0, top, image.width, cut))
         top = cut
     yield image.crop((0, top, image.width, image.height)) if top else image

@@ -20,7 +20,7 @@ from ..html.elements import Markup, image_tag
 from ..html.exported import FOOT, head, page
 from .front_pages import front_pages
 from .packages import resource
-from .pdf_join import Piece, join, page_count
+from .pdf_join import Section, join, page_count
 from .workspace import Workspace
 
 # Paper does not scroll, so whatever is still too wide is made smaller. No other script may run.
@@ -64,7 +64,7 @@ def write_pdf_book(book: Book, out: BinaryIO, check: Check, workspace: Workspace
     chapters = [print_chapter(edition, check, workspace) for edition in book.chapters]
     in_contents = {_CHAPTER_ADDRESS.format(index): index for index in range(len(chapters))}
 
-    def piece_of(address: str) -> int | None:
+    def section_of(address: str) -> int | None:
         chapter = in_contents[address] if address in in_contents else book.chapter_of(address)
         return None if chapter is None else chapter + 1
 
@@ -73,10 +73,10 @@ def write_pdf_book(book: Book, out: BinaryIO, check: Check, workspace: Workspace
         # The numbers in the contents depend on how long the contents are. They have room enough not to change that.
         front = _front(book, [*accumulate(lengths[:-1], initial=3)], check, workspace)
         *starts, end = accumulate(lengths, initial=page_count(front) + 1)
-        pieces = [Piece(_front(book, starts, check, workspace), local(tr("Contents")), 1)]
-        pieces += map(Piece, chapters, book.titles, starts)
+        sections = [Section(_front(book, starts, check, workspace), local(tr("Contents")), 1)]
+        sections += map(Section, chapters, book.titles, starts)
         facts = {"/Title": book.title, "/Author": book.author, "/Subject": book.extent}
-        join(pieces, end - 1, piece_of, facts, out, check)
+        join(sections, end - 1, section_of, facts, out, check)
 
 
 def _front(book: Book, starts: list[int], check: Check, workspace: Workspace) -> Path:

@@ -20,7 +20,9 @@ _DIGIT_WIDTH = 0.5  # near enough for Helvetica, in ems
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class Section:
+    """One printed PDF: the front pages, or a chapter."""
+
     path: Path
     title: str
     first_page: int
@@ -40,30 +42,30 @@ def page_count(path: Path) -> int:
 
 
 def join(
-    pieces: Sequence[Piece],
+    sections: Sequence[Section],
     total: int,
-    piece_of: Callable[[str], int | None],
+    section_of: Callable[[str], int | None],
     properties: Mapping[str, str],
     out: BinaryIO,
     check: Check,
 ) -> None:
-    """`total` counts the pages. `piece_of` gives the index of the piece that a link's address stands for, if any."""
+    """Write the book of `total` pages. `section_of` gives the index of the section that an address leads to, if any."""
     output, bookmarks = _Output(out, total), []
-    for index, piece in enumerate(pieces):
+    for index, section in enumerate(sections):
 
         def target(address: str, here: int = index) -> int | None:
-            found = piece_of(address)  # an article's link to itself is its source, at WeChat
-            return None if found is None or found == here else pieces[found].first_page
+            found = section_of(address)  # an article's link to itself is its source, at WeChat
+            return None if found is None or found == here else sections[found].first_page
 
-        with piece.path.open("rb") as file, PdfReader(file) as reader:
-            headings = _bookmarks(reader, reader.outline, piece.first_page)
+        with section.path.open("rb") as file, PdfReader(file) as reader:
+            headings = _bookmarks(reader, reader.outline, section.first_page)
             copied: dict[int, Any] = {}
-            for number, page in enumerate(reader.pages, piece.first_page):
+            for number, page in enumerate(reader.pages, section.first_page):
                 check()
                 output.add_page(page, number, copied, target)
         # The browser's first bookmark is the title, and holds the headings.
         inside = [*headings[0].children, *headings[1:]] if headings and index else []
-        bookmarks.append(_Bookmark(piece.title, _top_of(piece.first_page), inside))
+        bookmarks.append(_Bookmark(section.title, _top_of(section.first_page), inside))
     output.finish(bookmarks, properties)
 
 

@@ -56,7 +56,7 @@ def write_xlsx(sheet: Sheet, out: BinaryIO, check: Check) -> None:
 
 
 def write_csv(sheet: Sheet, out: BinaryIO, check: Check) -> None:
-    """Without a byte-order mark, Chinese Excel reads UTF-8 as GBK."""
+    """Write UTF-8 with a byte-order mark, without which Chinese Excel reads it as GBK."""
     rows = csv.writer(codecs.getwriter("utf-8-sig")(out))
     rows.writerow(column.name for column in sheet.columns)
     for values in sheet.rows:

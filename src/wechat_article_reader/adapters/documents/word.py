@@ -12,7 +12,7 @@ from ...core.domain.messages import local, tr
 from ...core.domain.text import shortened
 from .front_pages import gaps_title
 from .page_images import COLUMN, PageImages
-from .word_body import TEXT_WIDTH, Body, Setting, list_marker, paragraph, text_run
+from .word_body import TEXT_WIDTH, Body, Placement, list_marker, paragraph, text_run
 from .word_package import Package, word_package
 from .workspace import Workspace
 
@@ -49,14 +49,16 @@ def write_docx_book(book: Book, out: BinaryIO, check: Check, workspace: Workspac
         for index, edition in enumerate(book.chapters):
             start = f'<w:bookmarkStart w:id="{index}" w:name="{_bookmark(index)}"/>'
             title = f'{start}{text_run(edition.title)}<w:bookmarkEnd w:id="{index}"/>'
-            package.write([_with(_NEW_PAGE, title, "Heading1")])
+            package.write([_paragraph_with(_NEW_PAGE, title, "Heading1")])
             package.write(_article(edition, package, workspace.images, check, book.chapter_of))
 
 
 def _front_pages(book: Book, package: Package) -> Iterator[str]:
-    yield _with('<w:spacing w:before="4000" w:after="400"/><w:jc w:val="center"/>', text_run(book.title), "Title")
+    yield _paragraph_with(
+        '<w:spacing w:before="4000" w:after="400"/><w:jc w:val="center"/>', text_run(book.title), "Title"
+    )
     yield from (paragraph(text_run(line), "Subtitle") for line in (book.author, book.extent) if line)
-    yield _with(_NEW_PAGE, text_run(local(tr("Contents"))), "TOCHeading")
+    yield _paragraph_with(_NEW_PAGE, text_run(local(tr("Contents"))), "TOCHeading")
     number = list_marker(package.numbering, 1, 0, 0)  # what the book lacks is named by these numbers
     for index, title in enumerate(book.titles):
         link = f'<w:hyperlink w:anchor="{_bookmark(index)}">{text_run(title)}</w:hyperlink>'
@@ -92,16 +94,16 @@ def _article(
 
     body = Body(picture, link, package.numbering, check, top_heading=2 if chapter_of else 1)
     yield paragraph(text_run(edition.byline), "Byline") if edition.byline else ""
-    yield from body.blocks(edition.summary + edition.body, Setting())
-    yield from replace(body, link=outward).blocks(edition.closing, Setting("Closing"))  # its source is at WeChat
+    yield from body.blocks(edition.summary + edition.body, Placement())
+    yield from replace(body, link=outward).blocks(edition.closing, Placement("Closing"))  # its source is at WeChat
 
 
 def _bookmark(index: int) -> str:
-    """Word deletes the bookmarks named `_Toc…` when it updates the contents, which would break links to them."""
+    """Return a chapter's bookmark. It is not named `_Toc…`, since Word deletes those when it updates the contents."""
     return f"chapter_{index + 1}"
 
 
-def _with(properties: str, runs: str, style: str) -> str:
+def _paragraph_with(properties: str, runs: str, style: str) -> str:
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{runs}</w:p>'
 
 

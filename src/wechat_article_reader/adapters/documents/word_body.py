@@ -21,7 +21,7 @@ from ...core.domain.document import (
     TextStyle,
 )
 from ...core.domain.file_format import Check
-from ..html.elements import address, escape, has_caption, with_header
+from ..html.elements import address, escape, with_header
 from ..html.syntax_colours import coloured
 from .word_math import equation
 from .word_tables import grid_of, side_by_side, table
@@ -41,8 +41,8 @@ _BREAKS = {"\n": "<w:br/>", "\t": "<w:tab/>"}
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
-    """Where paragraphs stand."""
+class Placement:
+    """The style, indent and width that paragraphs get from what is around them. Lengths are in twips."""
 
     style: str = "BodyText"
     indent: int = 0
@@ -50,7 +50,7 @@ class Setting:
     depth: int = 0
     """How many lists are around them."""
 
-    def indented(self) -> "Setting":
+    def indented(self) -> "Placement":
         """Past half of the width, deeper levels stay where they are."""
         return replace(self, indent=min(self.indent + _STEP, max(self.width // 2, self.indent)))
 
@@ -67,47 +67,49 @@ class Body:
     top_heading: int = 1
     """Word's level for the article's highest headings. In a book, the first level is the chapter's title."""
 
-    def blocks(self, nodes: Sequence[Node], setting: Setting) -> Iterator[str]:
+    def blocks(self, nodes: Sequence[Node], placement: Placement) -> Iterator[str]:
         for previous, node in zip((None, *nodes), nodes, strict=False):
             self.check()
             if isinstance(previous, model.Code) and isinstance(node, model.Code):  # or their shading would join
                 yield paragraph("", "Gap")
-            yield from self._block(node, replace(setting, style="Caption") if has_caption(previous) else setting)
+            yield from self._block(
+                node, replace(placement, style="Caption") if model.has_caption(previous) else placement
+            )
 
-    def _block(self, node: Node, setting: Setting, number: str = "") -> Iterator[str]:
+    def _block(self, node: Node, placement: Placement, number: str = "") -> Iterator[str]:
         """`number` is the marker of the list item that the node begins."""
         match node:
             case model.Paragraph():
-                style = "Picture" if model.is_picture(node) and not number else setting.style
-                words = self._runs(node.runs, setting)
-                yield paragraph(words, style, setting.indent, number, keep=has_caption(node), align=node.align)
+                style = "Picture" if model.is_picture(node) and not number else placement.style
+                words = self._runs(node.runs, placement)
+                yield paragraph(words, style, placement.indent, number, keep=model.has_caption(node), align=node.align)
             case model.Heading():
                 style = f"Heading{max(node.level - 2, 0) + self.top_heading}"  # level 1 is the article's title
-                yield paragraph(self._runs(node.runs, setting), style, setting.indent, number, align=node.align)
+                yield paragraph(self._runs(node.runs, placement), style, placement.indent, number, align=node.align)
             case model.Code():
                 runs = (
                     text_run(text, f'<w:color w:val="{_COLOURS[kind]}"/>' if kind else "")
                     for kind, text in coloured(node.text, node.language)
                 )
-                yield paragraph("".join(runs), "SourceCode", setting.indent, number)
+                yield paragraph("".join(runs), "SourceCode", placement.indent, number)
             case model.Formula():
                 drawn = equation(node.text, block=True)
                 yield paragraph(
-                    drawn or text_run(node.text), "Formula" if drawn else "SourceCode", setting.indent, number
+                    drawn or text_run(node.text), "Formula" if drawn else "SourceCode", placement.indent, number
                 )
             case model.Rule():
-                yield paragraph("", "Rule", setting.indent, number)
+                yield paragraph("", "Rule", placement.indent, number)
             case model.List():
-                yield from self._list(node, setting)
+                yield from self._list(node, placement)
             case model.Table():
-                yield from self._table(node, setting)
+                yield from self._table(node, placement)
             case _:
-                yield from self.blocks(node.children, replace(setting.indented(), style="Quote"))
+                yield from self.blocks(node.children, replace(placement.indented(), style="Quote"))
 
-    def _list(self, node: model.List, setting: Setting) -> Iterator[str]:
-        style = "ListParagraph" if setting.style == "BodyText" else setting.style
-        inside = replace(setting.indented(), style=style, depth=setting.depth + 1)
-        number = list_marker(self.numbering, node.start, min(setting.depth, _LEVELS - 1), inside.indent)
+    def _list(self, node: model.List, placement: Placement) -> Iterator[str]:
+        style = "ListParagraph" if placement.style == "BodyText" else placement.style
+        inside = replace(placement.indented(), style=style, depth=placement.depth + 1)
+        number = list_marker(self.numbering, node.start, min(placement.depth, _LEVELS - 1), inside.indent)
         for item in node.children:
             children = item.children
             if not children or isinstance(children[0], model.Container):  # only a paragraph can carry the marker
@@ -115,24 +117,24 @@ class Body:
             yield from self._block(children[0], inside, number)
             yield from self.blocks(children[1:], inside)
 
-    def _table(self, node: model.Table, setting: Setting) -> Iterator[str]:
+    def _table(self, node: model.Table, placement: Placement) -> Iterator[str]:
         def content(cell: model.Cell, width: int) -> str:
             return "".join(
-                self.blocks(cell.children, Setting("TableHeading" if cell.header else "TableText", 0, width))
+                self.blocks(cell.children, Placement("TableHeading" if cell.header else "TableText", 0, width))
             )
 
         if grid := grid_of(node.children if node.layout else with_header(node)):
-            where = (setting.indent, setting.width - setting.indent, content)
+            where = (placement.indent, placement.width - placement.indent, content)
             yield side_by_side(node.children[0].children, *where) if node.layout else table(grid, *where)
             yield paragraph("", "Gap")  # or two tables would join, and a cell could not end with one
         else:
             for row in node.children:
-                yield from self.blocks([child for cell in row.children for child in cell.children], setting)
+                yield from self.blocks([child for cell in row.children for child in cell.children], placement)
 
-    def _runs(self, runs: Sequence[Run], setting: Setting) -> str:
-        parts, room = [], setting.width - setting.indent
+    def _runs(self, runs: Sequence[Run], placement: Placement) -> str:
+        parts, room = [], placement.width - placement.indent
         if len(runs) > 1 and all(run.image and run.image.share for run in runs):
-            return text_run(" ", _GAP_LOOK).join(self._runs([run], setting) for run in _fitted(runs, room))
+            return text_run(" ", _GAP_LOOK).join(self._runs([run], placement) for run in _fitted(runs, room))
         for link, group in groupby(with_addresses_linked(runs), lambda run: run.link):
             target = address(link) if link else None
             inside = "".join(self._run(run, room, bool(target)) for run in group)
@@ -149,7 +151,7 @@ class Body:
         looks = [f'<w:rStyle w:val="{style}"/>'] * bool(style)
         looks += [tag for mark, tag in _LOOKS.items() if run.marks & mark]
         heights = [f'<w:vertAlign w:val="{name}"/>' for mark, name in _HEIGHTS.items() if run.marks & mark]
-        return text_run(run.text, "".join([*looks, *_painted(run.style or TextStyle()), *heights[:1]]))
+        return text_run(run.text, "".join([*looks, *_colour_properties(run.style or TextStyle()), *heights[:1]]))
 
 
 def _fitted(runs: Sequence[Run], room: int) -> list[Run]:
@@ -160,8 +162,8 @@ def _fitted(runs: Sequence[Run], room: int) -> list[Run]:
     return [run._replace(image=image._replace(share=share * zoom)) for run, image, share in row]
 
 
-def _painted(style: TextStyle) -> Iterator[str]:
-    """Word's own highlighter has only 15 colours, so a highlight is shading."""
+def _colour_properties(style: TextStyle) -> Iterator[str]:
+    """Yield colour, underline and highlight. The last is shading, as Word's highlighter has only 15 colours."""
     if style.colour:
         yield f'<w:color w:val="{style.colour[1:].upper()}"/>'
     if style.underline:
@@ -191,7 +193,7 @@ def list_marker(numbering: Callable[[str], int], start: int | None, level: int, 
 
 
 def _levels(start: int | None, first_indent: int) -> str:
-    """All levels, so that the list can be indented further in Word."""
+    """Return the definitions of all levels, so that the list can be indented further in Word."""
     return "".join(
         f'<w:lvl w:ilvl="{level}"><w:start w:val="{1 if start is None else start}"/>'
         f'<w:numFmt w:val="{"bullet" if start is None else "decimal"}"/>'

@@ -27,7 +27,7 @@ class Slot:
 
 
 def grid_of(rows: Sequence[Row]) -> list[list[Slot]] | None:
-    """None if it has more columns than Word allows."""
+    """Return the slots of each row, or None if the table has more columns than Word allows."""
     grid: list[list[Slot]] = []
     starts: set[int] = set()
     above: dict[int, tuple[Slot, int]] = {}  # by column: a cell, and the row before which it ends
@@ -65,7 +65,7 @@ def _squared(grid: list[list[Slot]], starts: list[int]) -> list[list[Slot]]:
 
 
 def table(grid: list[list[Slot]], indent: int, room: int, content: Callable[[Cell, int], str]) -> str:
-    """`content` writes a cell's paragraphs in so many twips."""
+    """Write a table with lines. `content` writes a cell's paragraphs in so many twips."""
     widths, rows = _widths(grid, room), ""
     for index, row in enumerate(grid):
         repeats = index == 0 and len(grid) > 1 and all(slot.cell.header for slot in row)
@@ -106,7 +106,7 @@ def _table(style: str, widths: list[int], indent: int, rows: str) -> str:
 
 
 def _widths(grid: list[list[Slot]], room: int) -> list[int]:
-    """As a browser does: each column gets room for its longest word, and the rest goes to those with most text."""
+    """Return the columns' widths: each gets room for its longest word, and the rest goes to those with most text."""
     count = sum(slot.span for slot in grid[0])
     least, most = [2] * count, [2] * count
     for slot in (slot for row in grid for slot in row if slot.span == 1):

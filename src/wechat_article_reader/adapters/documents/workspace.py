@@ -35,7 +35,7 @@ class Workspace:
 
 @contextmanager
 def started(file_format: FileFormat) -> Iterator[FileFormat]:
-    """Yield the format with a workspace as the last argument of each of its functions."""
+    """Yield the format with a workspace bound to its functions. Its files are deleted after each document."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as root, ExitStack() as closers:
         workspace = Workspace(Path(root), closers)
 

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from ...core.domain import document as model
 from ...core.domain.bare_addresses import with_addresses_linked
-from ...core.domain.document import CODE, COLUMN_PIXELS, MATH, Image, Node, Run, is_picture, plain, runs_in
+from ...core.domain.document import CODE, COLUMN_PIXELS, MATH, Image, Node, Run, has_caption, is_picture, plain
 from ...core.domain.edition import Edition
 from ...core.domain.file_format import Check
 from ...core.domain.text import word_count
@@ -44,11 +44,6 @@ def address(url: str) -> str | None:
         return None
     rest = (re.sub("%(?![0-9A-Fa-f]{2})", "%25", quote(part, "%/?:@!$&'()*+,;=")) for part in parts[2:])
     return type(parts)(parts.scheme, host, *rest).geturl()
-
-
-def has_caption(node: Node | None) -> bool:
-    """Whether it is a picture whose caption is the next paragraph."""
-    return node is not None and is_picture(node) and any(run.image and run.image.caption for run in runs_in([node]))
 
 
 @dataclass(slots=True)
@@ -167,7 +162,7 @@ class Markup:
                 yield with_style(escape(item.text), item.style, self.style_attribute)
 
     def _sized(self, picture: str, share: float | None, in_row: bool) -> str:
-        """The parts of a picture that was cut have their own widths, and must be free to fall on different pages."""
+        """Give a picture its share of the column. The parts of a cut one stay free to fall on several pages."""
         if not share or picture.count("<img") != 1:
             return picture
         if share < _ICON_SHARE and not (in_row and self.room):

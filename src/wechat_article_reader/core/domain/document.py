@@ -168,3 +168,8 @@ def runs_in(nodes: Iterable[Node]) -> Iterator[Run]:
 def is_picture(node: object) -> bool:
     """Whether it is a paragraph of one picture, or of a row of them."""
     return isinstance(node, Paragraph) and bool(node.runs and node.runs[0].image) and all(r.image for r in node.runs)
+
+
+def has_caption(node: Node | None) -> bool:
+    """Whether it is a picture whose caption is the next paragraph."""
+    return node is not None and is_picture(node) and any(run.image and run.image.caption for run in runs_in([node]))

@@ -45,7 +45,7 @@ def to_markdown(page: bytes) -> str:
     images = arrival.content.images
     uncarried = sum(image.url.startswith(SAVED) for image in images)
     notes = images_note(len(images), shown=True, scope="export")
-    return markdown_text(assemble(Opened(record, arrival.content), _as_it_is, notes=notes, uncarried=uncarried))
+    return markdown_text(assemble(Opened(record, arrival.content), _unchanged, notes=notes, uncarried=uncarried))
 
 
 def write_markdown(edition: Edition, out: BinaryIO, check: Check) -> None:
@@ -72,7 +72,7 @@ def assemble(
     """
 
     def settle(nodes: Nodes) -> Nodes:
-        untouched = show is _as_it_is or not (layout or content.images)
+        untouched = show is _unchanged or not (layout or content.images)
         return with_players(nodes if untouched else _with_pictures(nodes, show), players)
 
     content, record = opened.content, opened.record
@@ -108,8 +108,8 @@ def assemble(
     )
 
 
-def _as_it_is(run: Run, image: Image) -> Sequence[Run]:
-    """Only for Markdown, which itself knows what to write for a picture that has no address."""
+def _unchanged(run: Run, image: Image) -> Sequence[Run]:
+    """Keep the picture. Only Markdown can take this: it knows what to write for one that has no address."""
     return [run]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from html import unescape
 from typing import get_args
 
-from ..domain.document import is_picture, runs_in
+from ..domain.document import has_caption
 from ..domain.errors import InvalidArgument
 from ..domain.messages import tr
 from ..domain.port_values import ImageInfo
@@ -45,7 +45,7 @@ def passages(
         start, cursor = cursor, cursor + sum(blocks_in[each] for each in range(index, index + count))
         index += count
         result.append(Passage(start, cursor, sized(html.passage(node, lambda image: addresses[image.url])), caption))
-        caption = any(run.image and run.image.caption for run in runs_in([node])) and is_picture(node)
+        caption = has_caption(node)
     return result
 
 

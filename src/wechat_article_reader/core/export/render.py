@@ -20,8 +20,7 @@ from ..projection.notes import images_note
 from ..read.library import Library, Opened
 from .assets import Asset, Bundle, build
 from .book_list import sheet_of
-from .book_plan import BookPlan as BookPlan
-from .book_plan import Positions, plan_of, require_room
+from .book_plan import BookPlan, Positions, plan_of, require_room
 from .options import ExportRequest
 
 SummaryOf = Callable[[Opened], Summary | None]
@@ -31,7 +30,7 @@ RequestFor = Callable[[Opened], ExportRequest]
 
 @dataclass(slots=True)
 class Tally:
-    """What became of the pictures of all that has been written."""
+    """Counts the pictures of all that has been written."""
 
     saved: int = 0
     left_out: int = 0
@@ -59,8 +58,10 @@ class _Prepared:
 
 @dataclass(slots=True)
 class _Session:
+    """What the files of one run share."""
+
     format: FileFormat
-    """Started."""
+    """After its `start`, so with its temporary folder and browser."""
     chapters: dict[str, _Prepared] = field(default_factory=dict)
     covers: dict[str, ImageFile | None] = field(default_factory=dict)
 
@@ -188,7 +189,7 @@ class Producer:
     def _bundle(
         self, session: _Session, opened: Opened, assets: str, request: ExportRequest, progress: Progress
     ) -> Bundle:
-        """A picture that failed when its chapter was prepared is not asked for again."""
+        """Build the article. A picture that failed when its chapter was prepared is not asked for again."""
         prepared = session.chapters.get(opened.record.article_id)
         outcomes = prepared.outcomes if prepared and prepared.revision == opened.record.revision else None
         request = replace(request, format=session.format)

@@ -49,10 +49,14 @@ class Frame:
         return "center" if free < 1 or 0.3 <= self.left / free <= 0.7 else "left" if self.left < free / 2 else "right"
 
 
-class Layout:
+def frames_of(boxes: dict[int, Box], paints: Mapping[Box, Paint]) -> dict[Box, Frame]:
+    """Return where each box stands. Inline boxes, such as a `<span>`, have no frame."""
+    return _Arranger(boxes, paints).frames
+
+
+class _Arranger:
     def __init__(self, boxes: dict[int, Box], paints: Mapping[Box, Paint]) -> None:
         self.frames: dict[Box, Frame] = {}
-        """Inline boxes, such as a `<span>`, have none."""
         self._paints = paints
         self._content = {box: list(_content_of(box, boxes)) for box in boxes.values()}
         self._widest: dict[Box, float] = {}

@@ -22,11 +22,12 @@ from ....domain.document import (
     Run,
     Text,
     TextStyle,
+    has_caption,
     is_picture,
 )
 from ....domain.text import visible
 from .boxes import Box, Trace
-from .layout import Frame, Layout
+from .layout import Frame, frames_of
 from .paint import Paint, legible_tex, paints_of, text_styles
 from .rows import Placed, in_cell, side_by_side
 
@@ -50,7 +51,7 @@ def styled_nodes(nodes: Sequence[Node], trace: Trace) -> list[tuple[Node, int]]:
 class _Overlay:
     def __init__(self, trace: Trace) -> None:
         self._paints = paints_of(trace.boxes.values())
-        self._frames = Layout(trace.boxes, self._paints).frames
+        self._frames = frames_of(trace.boxes, self._paints)
         texts = [piece.text if isinstance(piece, Run) else visible(piece[0]) for piece in trace.pieces]
         texts = list(map(_letters, texts))
         self._text = "".join(texts)
@@ -72,7 +73,7 @@ class _Overlay:
         for node in nodes:
             frame = None
             if isinstance(node, Text):
-                follows_picture = bool(result) and _is_captioned(result[-1].node)
+                follows_picture = bool(result) and has_caption(result[-1].node)
                 node, frame = self._text_node(node, "left" if follows_picture else None)
             elif isinstance(node, Container):
                 children: Any = tuple(
@@ -164,7 +165,3 @@ class _Overlay:
 
 def _letters(text: str) -> str:
     return "".join(text.split()).translate(_NO_LETTERS)
-
-
-def _is_captioned(node: Node) -> bool:
-    return isinstance(node, Text) and is_picture(node) and any(run.image and run.image.caption for run in node.runs)
