@@ -259,7 +259,7 @@ def test_an_export_puts_no_formula_inside_an_html_table_and_reading_is_as_before
         "| 公式 |  | 注 |",
         "| --- | --- | --- |",
         r"| 面积 | $\|x\|^2$ | 1. 甲<br>2. 乙 |",
-        "|  | 丙 | `a = 1` |",
+        "| 〃 | 丙 | `a = 1` |",
     ]
     assert 'rowspan="2"' in reader.read(reader.import_page(article(body)).article_id).content_markdown
 

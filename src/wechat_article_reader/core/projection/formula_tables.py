@@ -6,6 +6,7 @@ from typing import Any
 
 from ..domain.document import (
     CODE,
+    LABEL,
     MATH,
     Cell,
     Code,
@@ -24,10 +25,11 @@ from ..domain.text import one_line_tex
 
 # Spans could otherwise turn a few cells into a million.
 _MAX_CELLS = 20_000
+_DITTO = Cell((Paragraph((Run("〃", LABEL),)),))
 
 
 def with_drawn_formulas(nodes: Iterable[Node]) -> tuple[Node, ...]:
-    """Return the nodes with each such table made simple. A merged cell's words go in the first place that it covers."""
+    """Return the nodes with each such table made simple. A merged cell is written once, with `〃` in the rows below."""
     return tuple(map(_changed, nodes))
 
 
@@ -58,6 +60,7 @@ def _simple(table: Table) -> Table:
                 return table
             for covered in grid[top : top + cell.rowspan]:
                 covered |= dict.fromkeys(range(left, left + cell.colspan), Cell(()))
+                covered[left] = _DITTO if cell.children else Cell(())
             grid[top][left] = Cell(tuple(_paragraphs(cell.children)))
     return Table(tuple(Row(tuple(row.get(at, Cell(())) for at in range(max(row, default=0) + 1))) for row in grid))
 
