@@ -214,3 +214,9 @@ def test_a_book_keeps_its_pictures_and_look_and_is_refused_before_any_request(we
     run(*command, "书.html")
     assert Path("书.html").read_bytes() == first
     assert "2 articles are outside" in run(*command, "空.docx", "--since", "2030", status=1).stderr
+
+
+def test_a_book_names_an_unreadable_page_without_its_folder(tmp_path):
+    run("export", saved(article()), tmp_path / "私人/丢了.html", "--output", "书.html", status=1)
+    book = Path("书.html").read_text(encoding="utf-8")
+    assert ("丢了.html" in book, "私人" in book) == (True, False)

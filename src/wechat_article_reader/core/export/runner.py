@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
 from typing import Literal
 
 from ..domain.errors import ArticleNotFound, InvalidArgument, MachineError, ReaderError
 from ..domain.filters import Filters
-from ..domain.link import without_secrets
+from ..domain.link import find_links, without_secrets
 from ..domain.messages import chain, tr
 from ..domain.port_values import Progress
 from ..domain.results import Article, BookExport, Done, Failed, RunResult, Streamed, Summary
@@ -173,7 +174,7 @@ class Runner:
             positions={
                 key: (each.position, each.album.title) for key, each in chapters if each.album and each.position
             },
-            failed=[(each.title or without_secrets(each.input), each.error.message) for each in self._failures],
+            failed=[(each.title or _public_name(each.input), each.error.message) for each in self._failures],
         )
         summary_of: SummaryOf = self.tools.stored_summary if options.summary else lambda _: None
         if target.stream:
@@ -183,3 +184,8 @@ class Runner:
 
     def _tell(self, done: int, total: int, message: str) -> None:
         self.progress(*((done, total) if self.selection.single else (self._lines, self.batch.total)), message)
+
+
+def _public_name(source: str) -> str:
+    """Return a source without its login or its folders, for a book that is handed on."""
+    return without_secrets(source) if find_links(source) else PureWindowsPath(source).name  # it splits at / too
