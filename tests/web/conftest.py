@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.pages import article
 from wechat_article_reader import open_reader
 from wechat_article_reader.web.app import create_server
+from wechat_article_reader.web.language import STATIC
 
 expect.set_options(timeout=15_000)
 WIDE = {"width": 1280, "height": 720}
@@ -22,12 +23,17 @@ WIDE = {"width": 1280, "height": 720}
 class Server:
     """The web page on a thread. It can be stopped, and started again at the same address."""
 
-    def __init__(self, port=0):
-        self.port = port
+    port = 0
 
     def start(self):
-        listener, ready = socket.create_server(("127.0.0.1", self.port)), threading.Event()
-        self.port = listener.getsockname()[1]
+        """A new server tries the last one's port, where the browser has its renderer and its cached scripts."""
+        try:
+            listener = socket.create_server(("127.0.0.1", self.port))
+        except OSError:
+            assert "port" not in vars(self), "the port was taken during a restart"
+            listener = socket.create_server(("127.0.0.1", 0))
+        Server.port = self.port = listener.getsockname()[1]
+        ready = threading.Event()
 
         def run():
             with open_reader() as reader, listener:
@@ -124,7 +130,7 @@ def tab_in(browser):
 
 
 @pytest.fixture
-def page(tab_in, locale, site, monkeypatch):
+def page(tab_in, locale, server, site, monkeypatch):
     """A tab that fails its test on any console error or outside request. Failed calls are the test's to judge."""
     tab, problems = tab_in(locale), []
 
@@ -153,9 +159,10 @@ def page(tab_in, locale, site, monkeypatch):
     tab.context.clear_cookies()
     if tab.viewport_size != WIDE:
         tab.set_viewport_size(WIDE)
-    if tab.url.startswith(site):  # a later test may get the same port
-        tab.evaluate("localStorage.clear(), sessionStorage.clear()")
-    goto("about:blank")
+    if not server.thread.is_alive():
+        server.start()
+    goto(f"{site}{STATIC}/icon.svg")  # this ends the page's scripts
+    tab.evaluate("localStorage.clear(), sessionStorage.clear()")
     assert problems == []
 
 

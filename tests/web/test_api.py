@@ -19,6 +19,7 @@ from tests.support.media import AUDIO, MP3, lecture, serve_media
 from tests.support.pages import LINK, article, chapters, image_url, img, picture
 from tests.support.running import ROOT, run, run_json, saved, serving
 from wechat_article_reader.web import guard
+from wechat_article_reader.web.language import STATIC
 
 
 def error(response):
@@ -152,6 +153,10 @@ def test_the_policy_denies_by_default_and_uploads_are_capped(http, monkeypatch):
     policy = http.get("/").headers["content-security-policy"]
     assert policy.startswith("default-src 'none'")
     assert "unsafe" not in policy
+    kept = [
+        http.get(path).headers["cache-control"] != "no-store" for path in ("/", f"{STATIC}/prose.css", f"{STATIC}/x")
+    ]
+    assert kept == [False, True, False]
     monkeypatch.setattr(guard, "MAX_SAVED_BYTES", 1_000)
     monkeypatch.setattr(guard, "MAX_JSON_BYTES", 1_000)
     assert error(http.post("/api/article/import", files={"file": ("a.html", b"x" * 2_000)})) == (413, "too_large")

@@ -13,7 +13,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.routing import Mount
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ..core.domain.errors import ReaderError
@@ -23,7 +23,7 @@ from .folder import MyFolder
 from .guard import Guard
 from .image_loader import ImageLoader
 from .intake import Intake
-from .language import BrowserLanguage
+from .language import STATIC, BrowserLanguage
 from .queue import Queue
 from .queue_view import QueueViewer
 from .series import SeriesPages
@@ -36,9 +36,10 @@ def create_app(reader: Reader, env_file: str | Path | None = None) -> Starlette:
     """`env_file` is the settings file that the user named, if any."""
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, suffix)  # the Windows registry often has these wrong, and browsers then refuse them
-    static = Mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    files = [Route("/prose.css", pages.stylesheet), Mount("", StaticFiles(directory=Path(__file__).parent / "static"))]
+    static = Mount(STATIC, routes=files), Mount("/static", routes=files)
     app = Starlette(
-        routes=[*pages.ROUTES, *api.ROUTES, *actions.ROUTES, static],
+        routes=[*pages.ROUTES, *api.ROUTES, *actions.ROUTES, *static],
         middleware=[Middleware(BrowserLanguage), Middleware(Guard)],
         lifespan=_background_work,
         exception_handlers={ReaderError: respond_to, HTTPException: respond_to},

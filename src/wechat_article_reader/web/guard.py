@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ..core.domain.errors import InvalidArgument, TooLarge
 from ..core.domain.messages import tr
 from ..core.ingest.arrival import MAX_SAVED_BYTES
-from .language import answer
+from .language import STATIC, answer
 
 MAX_JSON_BYTES = 4 * 2**20
 
@@ -24,6 +24,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_KEEP = {"Cache-Control": "max-age=86400, immutable"}
 
 
 class Guard:
@@ -47,7 +48,8 @@ class Guard:
 
         async def hardened(message: Message) -> None:
             if message["type"] == "http.response.start":
-                for name, value in _HEADERS.items():
+                is_static = scope["path"].startswith(f"{STATIC}/") and message["status"] == 200
+                for name, value in (_HEADERS | _KEEP if is_static else _HEADERS).items():
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 

@@ -1,6 +1,7 @@
 """Answer each request in the browser's language: templates, and the messages inside results and errors."""
 
 import re
+import secrets
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..core.domain.messages import LANGUAGE, Language, catalogue, local
 
+STATIC = f"/static/{secrets.token_hex(4)}"
+"""Where pages find their scripts and styles. It is new at each start, so a browser may cache those."""
 _WISH = re.compile(r"(?:^|,)\s*(zh|en)\b[\w-]*\s*(?:;\s*q=(\d(?:\.\d+)?))?")
 
 
@@ -54,5 +57,5 @@ def _templates(language: Language) -> Environment:
     )
     templates.install_gettext_translations(catalogue(language))  # type: ignore[attr-defined]
     templates.filters["local"] = local
-    templates.globals["language"] = language
+    templates.globals |= {"language": language, "static": STATIC}
     return templates

@@ -72,7 +72,7 @@ def _receive(_: Request) -> Response:
     return response
 
 
-def _stylesheet(request: Request) -> Response:
+def stylesheet(request: Request) -> Response:
     return Response(request.app.state.reader.stylesheet() + diff_html.STYLESHEET, media_type="text/css")
 
 
@@ -85,5 +85,4 @@ ROUTES = [
     Route("/folder", _folder),
     Route("/settings", _settings),
     Route("/receive", _receive),
-    Route("/static/prose.css", _stylesheet),
 ]

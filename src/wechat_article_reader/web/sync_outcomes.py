@@ -36,7 +36,8 @@ class LastSync:
 
     def add(self, reader: Reader, lines: Sequence[Synced | Failed], albums: Sequence[Album]) -> None:
         """Take the lines of a run. The albums give titles to the links that failed."""
-        titles = {_key(each.url): each.title for album in albums for each in (album, *album.items)}
+        titles = {album.id: album.title for album in albums}
+        titles |= {_key(item.url): item.title for album in albums for item in album.items}
         for line in lines:
             if isinstance(line, Failed):
                 self.lines.append(_failure(reader, line, titles.get(_key(line.input))))
