@@ -154,6 +154,17 @@ def test_the_report_tells_what_the_runs_did(items, author, vault, sync, elsewher
     assert len(numbered(vault)) == 4
 
 
+def test_a_remark_follows_a_chapter_that_is_renamed_or_removed(items, author, vault, sync):
+    sync(ALBUM, index=True)
+    vault.change(vault.root / SERIES, r"(?m)^([23])(\. .*)", r"\1\2 批注\1")
+    author.publish(1, title="新标题")
+    vault.note(2).unlink()
+    sync(refresh=True)
+    lines = re.findall(r"(?m)^\d\. .*", vault.text(vault.root / SERIES))
+    assert len(lines) == 3
+    assert re.search(r"\[新标题\].* 批注\d", "\n".join(lines)) and re.search(r"no note） 批注\d", "\n".join(lines))
+
+
 def test_what_the_user_adds_to_an_index_stays(items, vault, sync):
     sync(ALBUM, index=True, name="{title}")
     series = vault.move(vault.root / SERIES, "目录/我的.md")

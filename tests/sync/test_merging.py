@@ -34,6 +34,9 @@ from wechat_article_reader.core.sync.note_text import normalised
         ("```|a||b|```", "```|a注||b|```", "```|a||b改|```", None),
         ("甲 乙", "甲|>_注 乙", "甲改 乙", "甲改 >_注 乙"),
         ("甲 乙", "甲|>_注 乙", "甲 乙改", "甲|>_注 乙改"),
+        ("##_甲 乙", "##_==甲== 乙", "**甲** 乙改", "##_==甲== 乙改"),
+        ("甲 乙", "==甲== 乙", "**甲** 乙", None),
+        ("甲 乙", "##_甲 乙", "甲改 乙", None),
     ],
 )
 def test_blocks_merge_unless_both_touched_one(base, mine, theirs, merged):
@@ -41,6 +44,28 @@ def test_blocks_merge_unless_both_touched_one(base, mine, theirs, merged):
         return blocks and "\n" + blocks.replace(" ", "\n\n").replace("_", " ").replace("|", "\n") + "\n"
 
     assert merged_body(body(base), body(mine), body(theirs), normalised) == body(merged)
+
+
+@pytest.mark.parametrize(
+    ("written", "outcome"),
+    [
+        (("## 小结", "**小结**"), "merged"),
+        (("## 小结", "### 小结"), "merged"),
+        ((r"!\[.*\]\(", "![扫码关注]("), "merged"),
+        (("## 小结", "## **小结**"), "conflict"),
+        ((r"!\[.*\]\(", "![我的说明]("), "conflict"),
+    ],
+)
+def test_an_earlier_converters_headings_and_captions_are_no_edits_of_the_users(author, vault, sync, written, outcome):
+    sync(author.write(1, ["开头", "<h2>小结</h2>", "red", "扫码关注"]), merge=True)
+    for old, new in (written, ("seen_at: .*\n", ""), ("扫码关注。", "==扫码关注==。")):
+        vault.change(vault.note(), old, new)
+    vault.lose_hidden_files()
+    author.write(1, ["开头改", "<h2>小结</h2>", "red", "扫码关注"])
+    assert sync(refresh=True, merge=True) == ["merged"]
+    author.write(1, ["开头改", "<h2>总结</h2>", "blue", "扫码关注"])
+    assert sync(refresh=True) == [outcome] and "==扫码关注==" in vault.text(vault.note())
+    assert ("## 总结" in vault.text(vault.note())) == (outcome == "merged")
 
 
 def test_highlights_remarks_and_sections_stay_over_many_changes(author, vault, sync):

@@ -29,7 +29,7 @@ from .embeds import with_embeds
 from .folder import Folder
 from .front_matter import marks, values_of
 from .note import Note
-from .note_text import NoteText, fingerprints, normalised, words_of
+from .note_text import NoteText, fingerprints, normalised, short_hash, words_of
 
 # Every export has had these where the article states them, so a note without one has lost it by the user's hand.
 _FIRST_KEYS = ("title", "account", "author", "published", "source", "read_more", "article_id", "revision", "notes")
@@ -58,12 +58,16 @@ class Baselines:
         cached, written = self._is_cached(record, revision), note.state.written
         opened = self.library.open(record.article_id, revision if cached else record.revision)
         draft, own = self._closest(note, opened), note.fingerprint(revision)
-        is_known = own in written and marks({"revision": revision}) <= written
+        was_written = marks({"revision": revision}) <= written
+        is_known = was_written and own in written
         needs_proof = not is_known if cached else not is_later(note.seen_at, record.article_seen_at)
         proven = self._proven(note, opened, draft, revision, progress) if needs_proof else set()
         written |= set() if is_known else proven
         same_words = words_of(note.text.body) == words_of(draft.text.body) if cached else own in proven
-        exact = note.text.body_hash in written or note.text.body_hash == draft.text.body_hash
+        exact = note.text.body_hash in {*written, draft.text.body_hash} or self._is_export(note, record)
+        may_be_other = note.seen_at is None or was_written
+        if cached and may_be_other and own not in written and not fingerprints(draft.text.body, revision) & written:
+            written.add(other_converter_mark(revision))
         return Baseline(revision, cached, own in written, same_words, note.seen_at, exact, opened, draft)
 
     def _closest(self, note: Note, opened: Opened) -> Draft:
@@ -118,10 +122,18 @@ class Baselines:
         unedited = (fingerprints(text.body, revision) | {text.body_hash} for text in texts())
         return ours | next((hashes for hashes in unedited if note.fingerprint(revision) in hashes), set())
 
+    def _is_export(self, note: Note, record: Record) -> bool:
+        return hashlib.sha256(note.data).hexdigest() in self.exports.digests(record.article_id)
+
     def _is_cached(self, record: Record, revision: str) -> bool:
         with suppress(RevisionNotFound):
             return revision == record.revision or bool(self.library.record(record.article_id, revision))
         return False
+
+
+def other_converter_mark(revision: str) -> str:
+    """Return the hash that records, in `NoteState.written`, that an edited note has another version's Markdown."""
+    return short_hash(revision, "other converter", True)
 
 
 def _distance(note: Note, draft: Draft) -> int:

@@ -18,7 +18,7 @@ from ..ports import Files
 from ..projection.export_text import UNTITLED
 from ..projection.inline import inline, literal
 from .folder import Folder, changed_meanwhile
-from .index_note import IndexNote
+from .index_note import NO_NOTE, IndexNote
 from .note_text import NOT_UTF8
 from .state import FolderState, as_json, from_json
 
@@ -35,7 +35,6 @@ _SECTIONS = {
 _STANDING = ("conflict", "gone", "removed")
 """Listed for as long as they hold. Of the other kinds, the latest few are."""
 _LATEST = 200
-_NO_NOTE = "（无笔记 · no note）"
 _REPORT = ""  # stands where an album's note has the album's id
 
 Chapter = tuple[int, str, str]
@@ -131,7 +130,7 @@ class Index:
         note = state.articles.get(article_id)
         title = (note and note.title) or listed_as or UNTITLED
         is_there = note and note.path in self._folder.paths and ("removed", article_id) not in self._events
-        return self._link(index, title, note.path) if note and is_there else literal(title) + _NO_NOTE
+        return self._link(index, title, note.path) if note and is_there else literal(title) + NO_NOTE
 
     def _link(self, index: str, words: str, path: str) -> str:
         way = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{self._paths.get(index, '')}"))

@@ -16,10 +16,12 @@ from typing import Any, Self
 
 from .note_text import short_hash
 
+NO_NOTE = "（无笔记 · no note）"
 DATA_MARK = "<!-- wechat-sync "
 _DATA = re.compile(rf"{DATA_MARK}([0-9a-f]{{8}}) (\{{[^>]*\}}) -->")
 # A line is still ours when the series is renumbered, or when Obsidian follows a moved note.
 _MAY_CHANGE = re.compile(r"^\d+(?=\. )|(?<=\]\()(?:[^\s\[\]]*\.md|<[^<>]*\.md>)(?=\)$)", re.IGNORECASE)
+_CHAPTER = re.compile(rf"\d+\. (?:\[(.*)\]\((.*)\)|(.*){NO_NOTE})")
 _MAX_LINE_CHARS = 1_000
 _OWN_TOP = re.compile(r'---\nwechat_sync: "?\w+"?\n---\s*')
 
@@ -72,10 +74,12 @@ class IndexNote:
         for line in reversed(new):
             free[_key(line.text)].append(line)
         top, old, end = self._parsed(free)
+        successors = [same.pop() if (same := free.get(_key(line.text))) else None for line in old]
+        unclaimed = {name: line for same in free.values() for line in same for name in _names(line.text)}
         above = top
-        for line in old:
-            if same := free.get(_key(line.text)):
-                kept = same.pop()
+        for line, successor in zip(old, successors, strict=True):
+            renamed = (unclaimed[name] for name in _names(line.text) if name in unclaimed)
+            if kept := successor or next((each for each in renamed if not each.rest), None):
                 kept.rest, above = line.rest, kept.below
             elif line.rest:
                 above += [line.text + line.rest]
@@ -109,6 +113,12 @@ def _own_part(line: str, keys: Container[str]) -> str:
     """Return the start of the line that we wrote, if any."""
     starts = (line[:end] for end in range(min(len(line), _MAX_LINE_CHARS), 0, -1))
     return next((start for start in starts if _key(start) in keys), "")
+
+
+def _names(line: str) -> list[str]:
+    """Return a chapter's link and title. One of them stays when the author renames it, or the user removes its note."""
+    found = _CHAPTER.fullmatch(line)
+    return [name for name in found.group(2, 1, 3) if name] if found else []
 
 
 def _key(line: str) -> str:

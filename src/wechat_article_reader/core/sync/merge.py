@@ -10,11 +10,14 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
+from .embeds import embeds_in
 from .note_text import has_failed_picture
 
 # Blocks are paired only this far from where their counts put them, so a long stretch of changes stays quick.
 _DRIFT = 10
-_OPENS_SECTION = re.compile(r"#{1,6} |(?:---|\*\*\*)+\s*$")
+_HEADING = re.compile("#{1,6} ")
+_OPENS_SECTION = re.compile(rf"{_HEADING.pattern}|(?:---|\*\*\*)+\s*$")
+_HEADING_OR_BOLD = re.compile(rf"^{_HEADING.pattern}|\*\*|\\|\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +40,13 @@ class _Changes:
     """Before each block of the base, and after the last."""
 
 
-def merged_body(base: str, mine: str, theirs: str, key: Callable[..., str]) -> str | None:
+def merged_body(
+    base: str, mine: str, theirs: str, key: Callable[..., str], *, other_converter: bool = False
+) -> str | None:
     """Return `mine` with the changes from `base` to `theirs`, or None if both changed one block in different ways.
 
     `key(block)` normalises a block, and `key(block, labels=False)` also drops its pictures' labels, as tools may.
+    With `other_converter`, `mine` began as another version's Markdown of the base, with its own headings and captions.
     """
     old = [_Block(text, key(text)) for text in _split(base)]
     labelled = {key(block.text, labels=False): block.key for block in old} | {block.key: block.key for block in old}
@@ -57,10 +63,31 @@ def merged_body(base: str, mine: str, theirs: str, key: Callable[..., str]) -> s
             blocks.append(ours)
         elif ours and ours.key == was.key:
             blocks.append(new)
+        elif new and _differ_in_outline(was, new):  # an inferred heading comes and goes with changes elsewhere
+            blocks.append(ours)
+        elif other_converter and ours and (_differ_in_outline(was, ours) or _has_caption(ours, was, old, key)):
+            blocks.append(new)
         else:
             return None
     blocks += _both_inserted(user.inserted[-1], author.inserted[-1], at_end=True)
     return mine[: len(mine) - len(mine.lstrip("\n"))] + _joined([block for block in blocks if block])
+
+
+def _differ_in_outline(one: _Block, other: _Block) -> bool:
+    """Whether they have the same words at different levels of heading, or at one and none: `## 小结` and `**小结**`."""
+    levels = {found[0] if (found := _HEADING.match(each.key)) else "" for each in (one, other)}
+    return len(levels) == 2 and _bare(one.key) == _bare(other.key)
+
+
+def _has_caption(block: _Block, was: _Block, old: Sequence[_Block], key: Callable[..., str]) -> bool:
+    """Whether a block differs only in that its pictures are labelled with the opening words of one of the author's."""
+    labels = (_bare(embed.label) for embed in embeds_in(block.text))
+    is_authors = all(any(_bare(each.key).startswith(label) for each in old) for label in labels)
+    return is_authors and key(block.text, labels=False) == key(was.text, labels=False)
+
+
+def _bare(text: str) -> str:
+    return _HEADING_OR_BOLD.sub("", text)
 
 
 def _both_inserted(mine: list[_Block], theirs: list[_Block], *, at_end: bool = False) -> list[_Block]:

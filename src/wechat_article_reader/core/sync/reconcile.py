@@ -17,7 +17,7 @@ from ..ports import Yaml
 from ..projection.blocks import reading_revision
 from ..read.library import Library
 from .attachments import folders_of, linked_files
-from .baseline import Baseline, Baselines
+from .baseline import Baseline, Baselines, other_converter_mark
 from .decision import Current, decide, is_later
 from .drafts import Draft, Drafts
 from .embeds import embeds_in
@@ -134,8 +134,12 @@ class Reconciler:
         opened = self.library.open(record.article_id, record.revision)
         draft = self.writer.draft(opened, note.path, note.linked, base.draft.look, self.progress)
         key = partial(normalised, retyped=note.retyped, digests=self.drafts.digests(base.opened, opened))
-        if (body := merged_body(base.draft.text.body, note.text.body, draft.text.body, key)) is None:
+        is_other = other_converter_mark(base.revision) in note.state.written
+        body = merged_body(base.draft.text.body, note.text.body, draft.text.body, key, other_converter=is_other)
+        if body is None:
             return None
+        if is_other:
+            note.state.written.add(other_converter_mark(record.revision))
         if base.revision == record.revision and body.strip() == note.text.body.strip():
             return self._written("edited", note.path, note.text, draft, note.state, record)
         return self._write("merged", note, base, record, draft, body)
@@ -164,6 +168,8 @@ class Reconciler:
         state.written |= set() if has_facts else marks(draft.values)
         state.title = self.library.open(record.article_id, record.revision).metadata.title
         line = with_revisions(self._written(outcome, note.path, text, draft, state, record), base, record)
+        if copy and base.unedited:
+            return with_remarks(line, tr("The old file is kept as {path}", path=copy))
         return with_remarks(line, tr("Your version is kept as {path}", path=copy) if copy else "")
 
     def _written(
