@@ -1,8 +1,11 @@
 """The author's change, worked into an edited note."""
 
+import random
+import re
+
 import pytest
 
-from tests.support.pages import image_url, long_link, picture
+from tests.support.pages import PROSE, image_url, long_link, picture
 from tests.support.running import run
 from tests.support.stand_in import reply, reset
 from wechat_article_reader.core.sync.merge import merged_body
@@ -44,6 +47,32 @@ def test_blocks_merge_unless_both_touched_one(base, mine, theirs, merged):
         return blocks and "\n" + blocks.replace(" ", "\n\n").replace("_", " ").replace("|", "\n") + "\n"
 
     assert merged_body(body(base), body(mine), body(theirs), normalised) == body(merged)
+
+
+def test_after_typing_anywhere_a_merge_has_all_of_it_and_the_authors_words_in_their_order():
+    typed = ("X", "==X==", "\nX", "\n\nX\n\n", "\n> X\n", "\n\n## X\n\n", "\n\n```X\n")
+    chance, merges = random.Random(1), 0
+
+    def block():
+        def words():
+            return "".join(chance.sample(PROSE, chance.randrange(4, 20)))
+
+        return chance.choice([words(), words(), f"## {words()}", f"- {words()}\n- {words()}"])
+
+    for _ in range(400):
+        blocks = [block() for _ in range(4)]
+        mine = base = "\n\n".join(blocks) + "\n"
+        for _ in range(count := chance.randrange(1, 4)):
+            at = chance.choice([chance.randrange(len(mine)), chance.choice(list(re.finditer("\n", mine))).end()])
+            mine = mine[:at] + chance.choice(typed) + mine[at:]
+        at = chance.randrange(5)
+        blocks[at : at + chance.randrange(2)] = [block()] * chance.randrange(2)
+        theirs = "\n\n".join(blocks) + "\n"
+        if merged := merged_body(base, mine, theirs, normalised):
+            merges += 1
+            assert merged.count("X") == count
+            assert re.sub("[\0-~]", "", merged) == re.sub("[\0-~]", "", theirs), (base, mine, theirs)
+    assert merges > 250
 
 
 @pytest.mark.parametrize(

@@ -102,24 +102,30 @@ class Story:
         self.versions = {mid: [] for mid in (1, 2)}
         self.in_body, self.elsewhere, self.kept = set(), set(), ""
 
-    def revise(self, mid):
+    def revise(self, mid, beside=None):
+        """Change any block or, where it is given, the one with this sign."""
         versions = self.versions[mid]
         blocks = (
             list(versions[-1]) if versions else [next(self.signs), "red", "", *(next(self.signs) for _ in "abc"), ""]
         )
         place = self.random.randrange(1, len(blocks) + 1)
         new = self.random.choice([[next(self.signs)], [next(self.signs)], [self.random.choice(COLOURS)], []])
-        blocks[place : place + self.random.randrange(2)] = new
+        if beside in blocks[1:]:
+            blocks[blocks.index(beside)] = next(self.signs)
+        else:
+            blocks[place : place + self.random.randrange(2)] = new
         versions.append(self.random.choice(versions) if versions and self.random.random() < 0.2 else blocks)
         self.author.write(mid, versions[-1])
 
     def type_in(self, path):
         text = self.vault.text(path)
-        line = self.random.choice(list(re.finditer(".*\n", text)))
+        lines = list(re.finditer(".*\n", text))
+        line = self.random.choice(lines + [line for line in lines if self.signs_in(line[0])] * 4)
         at, letter = self.random.randrange(*line.span()), next(self.letters)
         path.write_bytes((text[:at] + self.random.choice(TYPED).format(letter) + text[at:]).encode())
         is_body = "wechat_sync" not in text and at > text.find("\n# ") > 0
         (self.in_body if is_body else self.elsewhere).add(letter)
+        return next(iter(self.signs_in(line[0])), None)
 
     def check_nothing_is_lost(self, forced):
         self.kept += b"".join(self.vault.copies()).decode()
@@ -150,8 +156,9 @@ def test_nothing_typed_is_lost_no_note_goes_back_and_a_current_note_is_current(
         for mid in paths:
             if chance() < 0.4:
                 story.revise(mid)
-        if chance() < 0.6:
-            story.type_in(story.random.choice(sorted(vault.root.glob("*.md"))))
+        for path in sorted(vault.root.glob("*.md")):
+            if chance() < 0.4 and (sign := story.type_in(path)) and chance() < 0.5:
+                story.revise(int(path.stem), beside=sign)
         if chance() < 0.2:
             vault.lose_hidden_files()
         computer, force = story.random.choice([reader, elsewhere]), chance() < 0.15
