@@ -119,3 +119,17 @@ def test_a_number_ends_where_its_words_begin(text, value):
 )
 def test_a_date_or_an_amount_is_no_number(text):
     assert leading_number(text) is None
+
+
+def test_a_series_of_long_tagged_headings_stays():
+    titles = [
+        f"{season}到来之前我们要把阳台上的每一个花盆都搬下来换上新土再一棵一棵检查根须有没有烂掉或者生虫"
+        for season in "春夏秋冬"
+    ]
+    shown = render(markdown("".join(f"<h2>{title}</h2>{p(PROSE * 3)}" for title in titles)))
+    assert [heading.text() for heading in shown.css("h2")] == titles
+
+
+def test_a_plain_line_that_repeats_a_heading_is_none():
+    body = "<p>第1节的标题</p>" + "".join(f"<h2>第{n}节的标题</h2>{p(PROSE) * 3}" for n in range(2))
+    assert [each.tag for each in render(markdown(body)).css("h2, h3")] == ["h2", "h2"]

@@ -18,9 +18,10 @@ def own_features(line: Candidate, survey: Survey) -> dict[str, float]:
     large = look.bold and look.growth >= MUCH_LARGER and (counted or not {"，", "、"} & set(text))
     excused = large or (counted and number and (tag or (number.scheme != "subject" and (look.strength or even == 1))))
     sentence = SENTENCE.search(text.rstrip("。…~～")) if excused else SENTENCE.search(text) or LEAD_IN.search(text)
+    leeway = 48 if tag and len(family.lines) > 2 else 24 if line.marked or strong or even == 1 else 8  # in words
     return {
         "weak-look": not (tag or look.bold or look.growth >= 2 or strong or numbered) and 1 - even,
-        "long": max(line.words - SHORT_WORDS, 0) / (24 if line.marked or strong or even == 1 else 8),
+        "long": max(line.words - SHORT_WORDS, 0) / leeway,
         "series": line.in_series,
         "small-print": look.muted and look.bold + bool(tag) + counted < 2,
         "sentence": bool(sentence),
@@ -38,11 +39,13 @@ def own_features(line: Candidate, survey: Survey) -> dict[str, float]:
     } | ({line.aside: 1} if line.aside not in ("", "closing") else {})
 
 
-def context_features(line: Candidate, survey: Survey, sentence: float) -> dict[str, float]:
+def context_features(line: Candidate, survey: Survey, own_values: dict[str, float]) -> dict[str, float]:
     """What the first judgements of the other lines say about this one."""
     # No look makes up for being an aside, and only a strong one for being a sentence.
     vouched = line.opens_text and (line.tag or (line.look.strength > 2 and not line.aside))
-    trusted = bool(vouched or not (line.aside or (sentence and not line.counted)))
+    trusted = bool(
+        vouched or not (line.aside or own_values["repeated"] or (own_values["sentence"] and not line.counted))
+    )
     own, chance = (0, 0.0) if line.aside else (1, line.chance)
     modest = not line.tag and line.look.growth < MUCH_LARGER
 

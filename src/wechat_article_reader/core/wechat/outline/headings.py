@@ -46,7 +46,7 @@ def measure(survey: Survey, first: Model = FIRST) -> dict[Candidate, Values]:
     for group in survey.groups:
         chances = [line.chance for line in group.lines if not line.aside]
         group.size, group.headings = len(chances), sum(chances)
-    return {line: values | context_features(line, survey, values["sentence"]) for line, values in measured.items()}
+    return {line: values | context_features(line, survey, values) for line, values in measured.items()}
 
 
 def outline_of(measured: dict[Candidate, Values], second: Model = SECOND) -> dict[Candidate, int]:
