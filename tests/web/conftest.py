@@ -18,6 +18,14 @@ from wechat_article_reader.web.language import STATIC
 
 expect.set_options(timeout=15_000)
 WIDE = {"width": 1280, "height": 720}
+# With no new frame for each page, no spare renderer and no toolbar pages, the browser does a third less work.
+LIGHT = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    "--disable-features=RenderDocument,PaintHolding,SpareRendererForSitePerProcess,WebUIOmniboxPopup,"
+    "WebUIOmniboxAimPopup,AimEnabled,LensOverlay,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying",
+]
 
 
 class Server:
@@ -106,7 +114,7 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def browser(chromium):
-    offline = ["--no-proxy-server", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    offline = [*LIGHT, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     return chromium[0].launch(executable_path=chromium[1], args=offline)
 
 

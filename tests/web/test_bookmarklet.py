@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.support import pages
 from tests.support.pages import LINK, PROSE, article
 from tests.support.stand_in import reply
+from tests.web.conftest import LIGHT
 
 STRICT = {"Content-Security-Policy": "default-src 'none'; base-uri 'none'; require-trusted-types-for 'script'"}
 # As on WeChat's pages, a nonce turns 'unsafe-inline' off. That also forbids a javascript: link.
@@ -45,7 +46,7 @@ def profile(chromium, address, wechat, tmp_path):
     with chromium[0].launch_persistent_context(
         tmp_path / "profile",
         executable_path=chromium[1],
-        args=["--no-proxy-server", "--disable-quic", hosts],
+        args=[*LIGHT, hosts],
         ignore_default_args=["--disable-popup-blocking"],
         ignore_https_errors=True,
         locale="en-US",
