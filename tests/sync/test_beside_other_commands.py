@@ -72,7 +72,7 @@ def test_an_album_that_lists_fewer_than_it_states_says_so(reader, wechat):
 def test_of_two_saved_pages_of_one_article_the_note_gets_the_later(reader, author, vault, tmp_path):
     (folder := tmp_path / "saved").mkdir()
     for name, words in (("a.html", "初稿"), ("b.html", "二稿"), ("c.html", "二稿")):
-        author.publish(1, words, pictures=())
+        author.publish(1, words, pictures=["red" if words == "初稿" else "blue"])
         (folder / name).write_bytes(author.pages[1])
     assert outcomes(reader.sync(vault.root, [str(folder)])) == ["added", "updated"]
-    assert "二稿" in vault.text(vault.note())
+    assert "二稿" in vault.text(vault.note()) and vault.pictures() == vault.shown(vault.note())

@@ -65,6 +65,13 @@ def test_two_texts_with_one_revision_name_are_told_apart(author, vault, sync, re
     assert sync() == ["ahead"] and "~~九元~~" in vault.text(vault.note())
 
 
+def test_one_text_with_two_revision_names_is_not_ahead(both, note, vault, sync):
+    vault.change(note, "revision: .*", 'revision: "0123456789abcdef"')
+    vault.change(note, "seen_at: .*", f"seen_at: {datetime.now(BEIJING).isoformat()}")
+    before = note.read_bytes()
+    assert sync() == ["unchanged"] and note.read_bytes() == before
+
+
 def test_a_note_without_the_time_is_not_rewritten_to_get_one(both, note, author, vault, sync, elsewhere):
     author.publish(1, "二稿")
     sync(refresh=True)
@@ -157,7 +164,7 @@ def test_nothing_typed_is_lost_no_note_goes_back_and_a_current_note_is_current(
             if chance() < 0.4:
                 story.revise(mid)
         for path in sorted(vault.root.glob("*.md")):
-            if chance() < 0.4 and (sign := story.type_in(path)) and chance() < 0.5:
+            if chance() < 0.4 and (sign := story.type_in(path)) and chance() < 0.8:
                 story.revise(int(path.stem), beside=sign)
         if chance() < 0.2:
             vault.lose_hidden_files()

@@ -56,7 +56,7 @@ class Listings:
     report: Callable[[Failed], None]
     progress: Progress
     places: dict[str, tuple[Album, int]] = field(default_factory=dict)
-    """The album and position of each article, as far as `in_advance` has found them."""
+    """The album and position of each article, as far as `list_first` has found them."""
     _listed: dict[str, Album | None] = field(default_factory=dict)
 
     def get(self, url: str) -> Album | None:
@@ -70,7 +70,7 @@ class Listings:
                 self.report(Failed(input=url, error=error))
         return self._listed[key]
 
-    def in_advance(self, asked: Selection) -> Selection:
+    def list_first(self, asked: Selection) -> Selection:
         """List the albums first, so that an article which is named by itself gets its album's name and position."""
         sources = [self.get(each) if isinstance(each, str) and album_link(each) else each for each in asked.sources]
         for followed in self.state.albums.values():

@@ -15,7 +15,7 @@ from .folder import Folder, folded, is_searched
 
 _AS_EXPORTED = re.compile(r"[^/]+\.assets")
 _MAY_LINK = (".md", ".markdown", ".mdx", ".html", ".htm", ".canvas", ".base", ".excalidraw", ".txt", ".org", ".tex")
-_LEFT_BY_A_CRASH = re.compile(r"\.[0-9a-f]{12}\.tmp")
+_TEMPORARY = re.compile(r"\.[0-9a-f]{12}\.tmp")
 _MANIFEST = "manifest.json"
 
 
@@ -44,7 +44,7 @@ def _followed(folder: Folder, note: str, embed: Embed, written_as: str) -> Linke
     expected, prefix = folder.beside(note, embed.target), embed.target.rpartition("/")[0]
     if folder.has(expected):
         return Linked(embed, expected, expected, shows=True)
-    file, in_obsidian = folder.namesake(embed.target)
+    file, in_obsidian = folder.find_by_name(embed.target)
     # A link that Obsidian wrote need only work there. One that is still as we wrote it must work in any viewer.
     is_ours = bool(prefix) and (prefix == written_as or _AS_EXPORTED.fullmatch(prefix) is not None)
     own, homes = _folder_names(prefix), (_folder_names(written_as), _folder_names(posixpath.dirname(file or "")))
@@ -106,7 +106,7 @@ def restorable(folder: Folder, paths: Iterable[str], cached: Container[str]) -> 
     ]
 
 
-def sweep(folder: Folder, candidates: list[str], vault: Folder) -> None:
+def remove_unmentioned(folder: Folder, candidates: list[str], vault: Folder) -> None:
     """Remove each that no file in the `vault` around the folder may mean."""
     prefix = folder.root.relative_to(vault.root)
     meant = set(_mentions(vault))
@@ -121,8 +121,9 @@ def sweep(folder: Folder, candidates: list[str], vault: Folder) -> None:
                 folder.remove(path)
 
 
-def crash_leavings(folder: Folder) -> list[str]:
-    return [path for path in folder.paths if _LEFT_BY_A_CRASH.fullmatch(posixpath.basename(path))]
+def temporary_files(folder: Folder) -> list[str]:
+    """Return those that a crash left behind."""
+    return [path for path in folder.paths if _TEMPORARY.fullmatch(posixpath.basename(path))]
 
 
 def _mentions(vault: Folder) -> Iterator[str]:

@@ -29,6 +29,10 @@ def is_searched(path: str) -> bool:
     return not any(part.startswith(".") or not part for part in path.split("/")[:-1])
 
 
+def relative_to_note(note: str, path: str) -> str:
+    return posixpath.relpath(f"/{path}", posixpath.dirname(f"/{note}"))
+
+
 def changed_meanwhile() -> ExportFailed:
     return ExportFailed(tr("The note was moved or written to while it was being synced. Sync again."), retryable=True)
 
@@ -110,7 +114,7 @@ class Folder:
         )
         return literal if literal in self.paths else decoded
 
-    def namesake(self, target: str) -> tuple[str | None, bool]:
+    def find_by_name(self, target: str) -> tuple[str | None, bool]:
         """Return a file with the link's last folder and name, and whether Obsidian finds it by the link.
 
         Obsidian takes any end of a path: `001-9f86d081.png`, or one from the top of a vault that may lie above `root`.

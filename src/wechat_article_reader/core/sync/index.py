@@ -8,7 +8,7 @@ from typing import Any
 
 from ..domain.document import Run
 from ..domain.errors import InvalidFile
-from ..domain.messages import chain, tr
+from ..domain.messages import chain
 from ..domain.metadata import timestamp
 from ..domain.results import Failed, FollowedAlbum, Synced
 from ..domain.text import one_line, shortened
@@ -17,10 +17,10 @@ from ..export.replaced import STATE_FILE
 from ..ports import Files
 from ..projection.export_text import UNTITLED
 from ..projection.inline import inline, literal
-from .folder import Folder, changed_meanwhile
+from .folder import Folder, changed_meanwhile, relative_to_note
 from .index_note import NO_NOTE, IndexNote
 from .note_text import NOT_UTF8
-from .state import FolderState, as_json, from_json
+from .state import FolderState, as_json, from_json, too_new
 
 # The words are fixed, so that computers with different languages do not rewrite each other's notes.
 REPORT_NAME = "微信同步 WeChat sync"
@@ -133,8 +133,8 @@ class Index:
         return self._link(index, title, note.path) if note and is_there else literal(title) + NO_NOTE
 
     def _link(self, index: str, words: str, path: str) -> str:
-        way = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{self._paths.get(index, '')}"))
-        return inline([Run(one_line(words), link=as_link(way))], None, starts_block=False)
+        link = as_link(relative_to_note(self._paths.get(index, ""), path))
+        return inline([Run(one_line(words), link=link)], None, starts_block=False)
 
     def _write(self, index: str, name: str, lines: list[str], data: list[dict[str, Any]]) -> None:
         path = self._paths[index] = self._paths.get(index) or self._free_path(name)
@@ -173,9 +173,7 @@ def _state_in(note: IndexNote, where: str) -> FolderState:
     try:
         state, *others = (from_json(each | {"articles": dict(note.data["note"])}) for each in note.data["folder"])
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InvalidFile(
-            tr("{path} was written by a newer version of this program. Upgrade it.", path=where)
-        ) from error
+        raise too_new(where) from error
     for other in others:
-        state.take_in(other)
+        state.merge(other)
     return state

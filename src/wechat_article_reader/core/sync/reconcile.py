@@ -61,13 +61,13 @@ class Reconciler:
             state.written |= marks(draft.values)
             line = self._written("added", state.path, text, draft, state, record)
         elif record.article_id in NoteText.of(self.folder.read(state.path) or b"").matter:
-            line = self.keep(record.article_id, state.path, state, record, force=False)
+            line = self.sync(record.article_id, state.path, state, record, force=False)
         else:
             raise changed_meanwhile()
         self.state.articles[record.article_id] = state
         return line
 
-    def keep(self, article_id: str, path: str, state: NoteState, record: Record | None, *, force: bool) -> Synced:
+    def sync(self, article_id: str, path: str, state: NoteState, record: Record | None, *, force: bool) -> Synced:
         """Sync a note that exists. `record` is None where the cache lacks its article."""
         for _ in range(_ATTEMPTS):
             if (data := self.folder.read(path)) is None:
@@ -80,12 +80,12 @@ class Reconciler:
                     self._left("edited" if is_edited else "unchanged", note, article_id, None), NOT_CACHED
                 )
             try:
-                return self._sync(note, record, force)
+                return self._reconcile(note, record, force)
             except _SavedMeanwhile:
                 continue
         raise changed_meanwhile()
 
-    def _sync(self, note: Note, record: Record, force: bool) -> Synced:
+    def _reconcile(self, note: Note, record: Record, force: bool) -> Synced:
         state, options = note.state, self.state.options
         own = note.fingerprint(note.revision or record.revision)
         leave = partial(self._left, note=note, article_id=record.article_id, record=record)
@@ -97,7 +97,9 @@ class Reconciler:
         action = decide(base, current, can_merge=options.merge, force=force)
         state.title = state.title or base.opened.metadata.title
         if action == "ahead":
-            return with_remarks(leave("ahead", base=base), AHEAD)
+            # A cache that an earlier converter filled may have this very text under another name.
+            is_same = not base.cached and own in fingerprints(base.draft.text.body, base.revision)
+            return leave("unchanged", base=base) if is_same else with_remarks(leave("ahead", base=base), AHEAD)
         # Merging the note's own revision brings in a picture that had failed, or a player.
         lacks_files = options.merge and (options.media or has_failed_picture(note.text.body))
         if action == "merge" or (action == "edited" and lacks_files):
@@ -177,7 +179,7 @@ class Reconciler:
     ) -> Synced:
         """Record that the note holds the draft's revision, and settle it unless it has files to try again."""
         linked = linked_files(self.folder, path, text.body, state.links)
-        self.writer.restore(linked, {} if self.folder.dry_run else draft.pictures)
+        self.writer.restore(path, linked, {} if self.folder.dry_run else draft.pictures)
         state.revision = record.revision
         state.written |= fingerprints(draft.text.body, record.revision)
         state.written |= set() if outcome == "edited" else tag_marks(self.state.options.tags)
@@ -193,7 +195,7 @@ class Reconciler:
         """Leave the note as it is, and put back the files that it lacks."""
         failures: Sequence[ReaderError] = ()
         if note.text.is_utf8:  # else its links cannot be read
-            self.writer.restore(note.linked, base.draft.pictures if base else {})
+            self.writer.restore(note.path, note.linked, base.draft.pictures if base else {})
             failures = self.writer.restore_media(note, base.opened, self.progress) if base else ()
         played = (each for each in note.linked if not each.is_picture and self.folder.has(each.file or each.expected))
         media = (len({each.embed.name for each in played}), len(failures)) if self.state.options.media else None

@@ -27,11 +27,11 @@ Listener = Callable[[Synced | Failed, float], None]
 """Is given each line, and when the cache last saw its article."""
 # What a crash forgets of the time since the last saving, the next run works out again from the cache.
 _SAVE_SECONDS = 10
-_NOTES_OF_ARRIVAL = ("older_copy", "original_missing", "images_failed")
+_FETCH_NOTES = ("older_copy", "original_missing", "images_failed")
 
 
 @dataclass
-class Meter:
+class RunProgress:
     """Reports the steps within one note at the run's own position."""
 
     progress: Progress
@@ -54,7 +54,7 @@ class SyncRun:
     listings: Listings
     save: Callable[[], None]
     listener: Listener
-    meter: Meter
+    meter: RunProgress
     _done: set[str] = field(default_factory=set)
     _revisions: dict[str, str] = field(default_factory=dict)
     """The revision with which each article had its turn. A later source may bring another, and a second turn."""
@@ -70,7 +70,7 @@ class SyncRun:
         others = Selection(refresh=asked.refresh, keep_original=asked.keep_original, local_files=False)
         has_chosen = asked.sources or asked.all or asked.filter
         if has_chosen and any(field in self.state.options.name for field in ("{album}", "{position}")):
-            asked = self.listings.in_advance(asked)
+            asked = self.listings.list_first(asked)
         if asked.sources:
             self._take(replace(asked, all=False, filter=""), force, follow=True)
         if asked.all or asked.filter:
@@ -144,7 +144,7 @@ class SyncRun:
 
     def _report_removed(self) -> None:
         for name, note in list(self.state.articles.items()):
-            if name not in self._done and self._is_absent(name):
+            if name not in self._done and name not in self.found.unreadable:
                 record = self._record(name)
                 if (article_id := record.article_id if record else name) not in self._done:
                     self._done.add(article_id)
@@ -171,8 +171,8 @@ class SyncRun:
         self._done.update(names if paths else ())
         for path in paths:
             with self._reporting(str(self.folder.root / path)):
-                self._say(self.reconciler.keep(article_id, path, note, record, force=force), record)
-        if add and record and not paths and all(map(self._is_absent, names)):
+                self._say(self.reconciler.sync(article_id, path, note, record, force=force), record)
+        if add and record and not paths and self.found.unreadable.isdisjoint(names):
             add(record)
         if time.monotonic() - self._saved_at > _SAVE_SECONDS:
             self.save()
@@ -190,7 +190,7 @@ class SyncRun:
     def _id_of(self, chosen: Chosen, name: str = "") -> str:
         """Return the article's id. A failure is raised and ends its turn, unless a cached article was found gone."""
         if chosen.article:
-            notes = (note.message for note in chosen.article.content_notes if note.code in _NOTES_OF_ARRIVAL)
+            notes = (note.message for note in chosen.article.content_notes if note.code in _FETCH_NOTES)
             self._remarks[chosen.article.article_id] = chain(*notes)
         name = chosen.article.article_id if chosen.article else name or self._name_in(chosen.source)
         if not chosen.error or (isinstance(chosen.error, GONE) and self.articles.resolve(name)):
@@ -215,9 +215,6 @@ class SyncRun:
             if link := link_or_none(str(values_of(self.reconciler.yaml, matter).get("source"))):
                 return link.url
         return None
-
-    def _is_absent(self, name: str) -> bool:
-        return name not in self.found.unreadable
 
     def _names(self, article_id: str) -> list[str]:
         return list(dict.fromkeys([article_id, *self.articles.aliases(article_id)]))

@@ -2,7 +2,7 @@
 
 import json
 import time
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
 from ..domain.errors import InvalidFile
@@ -60,7 +60,7 @@ class FolderState:
         del self.albums[album_id]
         self._stamp(album_id)
 
-    def take_in(self, other: "FolderState") -> None:
+    def merge(self, other: "FolderState") -> None:
         """Add what another copy of the state knows: the index, or the file as another computer has changed it."""
         later = {key: moment for key, moment in other.changed.items() if moment > self.changed.get(key, 0)}
         self.options = other.options if _OPTIONS in later else self.options
@@ -97,7 +97,7 @@ class StateFile:
                 raise InvalidFile(tr("{path} is no file. Move it away.", path=self._where))
             else:  # a cloud drive has brought another computer's, which no lock of ours holds off
                 self._on_disk = present
-                self.state.take_in(load_state(present, self._where))
+                self.state.merge(load_state(present, self._where))
 
 
 def load_state(data: bytes | None, where: str) -> FolderState:
@@ -105,7 +105,7 @@ def load_state(data: bytes | None, where: str) -> FolderState:
         return FolderState()
     try:
         if (stored := json.loads(data))["format"] > _FORMAT:
-            raise InvalidFile(tr("{path} was written by a newer version of this program. Upgrade it.", path=where))
+            raise too_new(where)
         return from_json(stored)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InvalidFile(
@@ -115,6 +115,10 @@ def load_state(data: bytes | None, where: str) -> FolderState:
                 path=where,
             )
         ) from error
+
+
+def too_new(where: str) -> InvalidFile:
+    return InvalidFile(tr("{path} was written by a newer version of this program. Upgrade it.", path=where))
 
 
 def from_json(stored: dict[str, Any]) -> FolderState:
@@ -143,10 +147,7 @@ def from_json(stored: dict[str, Any]) -> FolderState:
 
 def as_json(state: FolderState) -> dict[str, Any]:
     """Return the file's content. A key that the first release did not have is left out until it is needed."""
-    defaults, options = (
-        FolderOptions(),
-        {each.name: getattr(state.options, each.name) for each in fields(FolderOptions)},
-    )
+    defaults, options = vars(FolderOptions()), vars(state.options)
     details = {
         album.id: {key: value for key in _ALBUM_DETAILS if (value := getattr(album, key))}
         for album in state.albums.values()
@@ -154,7 +155,7 @@ def as_json(state: FolderState) -> dict[str, Any]:
     added = {"album_details": {key: each for key, each in details.items() if each}, "changed": state.changed}
     return {
         "format": _FORMAT,
-        **{key: value for key, value in options.items() if key in _ALWAYS_STORED or value != getattr(defaults, key)},
+        **{key: value for key, value in options.items() if key in _ALWAYS_STORED or value != defaults[key]},
         "albums": [album.url for album in state.albums.values()],
         **{key: value for key, value in added.items() if value},
         "gone": state.gone,

@@ -18,7 +18,7 @@ from ..ingest.selection import Selection
 from ..ports import ArticleStore, ExportStore, Files, ImageStore, Vault, Yaml
 from ..read.library import Library
 from .albums import Listings, find_followed, followed_as
-from .attachments import crash_leavings, restorable, sweep, unused
+from .attachments import remove_unmentioned, restorable, temporary_files, unused
 from .baseline import Baselines
 from .drafts import Drafts
 from .folder import Folder, is_searched
@@ -27,7 +27,7 @@ from .index import Index
 from .note_text import NoteText
 from .options import SyncOptions
 from .reconcile import Reconciler
-from .run import Meter, SyncRun
+from .run import RunProgress, SyncRun
 from .scan import Contents, check_missing, scan
 from .state import FolderState, StateFile, load_state
 from .writer import NoteWriter
@@ -41,7 +41,7 @@ _NO_STATE = tr(
 
 
 @dataclass(frozen=True, slots=True)
-class _Opened:
+class _OpenFolder:
     folder: Folder
     found: Contents
     file: StateFile
@@ -100,7 +100,7 @@ class Syncer:
             check_missing(folder, opened.found, state.articles)
             for unread, error in folder.failures.items():
                 listen(Failed(input=str(folder.root / unread), error=error))
-            meter, writer = Meter(progress), NoteWriter(folder, state, self.drafts, self.files, self.exports)
+            meter, writer = RunProgress(progress), NoteWriter(folder, state, self.drafts, self.files, self.exports)
             baselines = Baselines(folder, self.library, self.drafts, self.yaml, self.exports)
             notes = Reconciler(folder, state, self.library, self.drafts, baselines, writer, self.yaml, meter.tell)
             listings = Listings(state, self.articles, batch, listen, meter.move)
@@ -108,7 +108,7 @@ class Syncer:
             try:
                 run.run(selection, options.force)
                 with _reported(root, listen):
-                    self._tidy(folder, state, writer.used)
+                    self._remove_unused(folder, state, set[str]().union(*writer.used.values()))
             finally:
                 opened.file.save()
                 with _reported(root, listen):
@@ -146,7 +146,7 @@ class Syncer:
             return opened.described()
 
     @contextmanager
-    def _opened(self, root: Path, progress: Progress = no_progress, *, dry_run: bool = False) -> Iterator[_Opened]:
+    def _opened(self, root: Path, progress: Progress = no_progress, *, dry_run: bool = False) -> Iterator[_OpenFolder]:
         """Lock the folder, find its notes, and read its state from both the hidden file and the index."""
         waiting = partial(progress, 0, 0, tr("Waiting for another sync"))
         with nullcontext() if dry_run else self.vault.locked(root, waiting):
@@ -156,8 +156,8 @@ class Syncer:
             index = Index(folder, self.files, found.indexes)
             for state in reversed(index.states):
                 is_outdated = file.exists and not state.options.index
-                file.state.take_in(replace(state, articles={}) if is_outdated else state)
-            yield _Opened(folder, found, file, index)
+                file.state.merge(replace(state, articles={}) if is_outdated else state)
+            yield _OpenFolder(folder, found, file, index)
 
     def _root(self, path: str | Path) -> Path:
         if not str(path).strip() or CONTROL.search(str(path)) or find_links(str(path)):
@@ -167,10 +167,10 @@ class Syncer:
             raise InvalidArgument(tr("{path} is a file. Give the folder of the notes first.", path=root))
         return root
 
-    def _tidy(self, folder: Folder, state: FolderState, used: set[str]) -> None:
+    def _remove_unused(self, folder: Folder, state: FolderState, used: set[str]) -> None:
         if folder.dry_run or folder.failures:
             return
-        for path in crash_leavings(folder):
+        for path in temporary_files(folder):
             folder.remove(path)
         candidates = unused(folder, state.picture_folders, used)
         if candidates := candidates and restorable(folder, candidates, self.pictures.digests()):
@@ -178,7 +178,7 @@ class Syncer:
             tops = (each for each in folder.root.parents if self.files.is_folder(each / ".obsidian"))
             vault = Folder(self.vault, self.files, next(tops, folder.root), dry_run=True)
             if not vault.failures:
-                sweep(folder, candidates, vault)
+                remove_unmentioned(folder, candidates, vault)
         state.picture_folders &= {path.rpartition("/")[0] for path in folder.paths}
 
 

@@ -20,7 +20,7 @@ from ..read.library import Opened
 from .attachments import Linked, MediaHome, folders_of, is_drawn_on
 from .drafts import Draft, Drafts
 from .embeds import PICTURE_NAME
-from .folder import Folder, folded, is_searched
+from .folder import Folder, folded, is_searched, relative_to_note
 from .name_template import note_name
 from .note import Note
 from .note_text import NOT_UTF8, NoteText
@@ -37,8 +37,8 @@ class NoteWriter:
     drafts: Drafts
     files: Files
     exports: ExportStore
-    used: set[str] = field(default_factory=set)
-    """The pictures that the notes show, as `folded` paths."""
+    used: dict[str, set[str]] = field(default_factory=dict)
+    """The pictures that each note shows, as `folded` paths."""
 
     def free_path(self, opened: Opened, place: tuple[Album, int] | None) -> str:
         """Return the first name that no file has, or that a note of this article has been given meanwhile."""
@@ -55,7 +55,7 @@ class NoteWriter:
         home, downloading = self._home(path, linked), None if self.folder.dry_run else progress
         to = MediaHome(self.folder, home, linked)
         media = self.drafts.media(opened, to, downloading if self.state.options.media else None)
-        draft = self.drafts.draft(opened, _way(path, home), look, media, progress=downloading)
+        draft = self.drafts.draft(opened, relative_to_note(path, home), look, media, progress=downloading)
         return self._with_drawings(draft, linked)
 
     def write(self, path: str, note: Note | None, text: NoteText, draft: Draft, state: NoteState) -> bool:
@@ -76,17 +76,18 @@ class NoteWriter:
         if not self.folder.write(path, note.data if note else None, new):
             return False
         if has_new_body:
-            state.links = as_link(_way(path, home))
+            state.links = as_link(relative_to_note(path, home))
             state.written.add(replace(draft.text, line_end=text.line_end).body_hash)
         return True
 
-    def restore(self, linked: Sequence[Linked], cached: Mapping[str, Asset]) -> None:
+    def restore(self, path: str, linked: Sequence[Linked], cached: Mapping[str, Asset]) -> None:
         """Put each file that does not show where its link expects it, and count those that do as used."""
+        used = self.used[path] = set()
         by_digest = {picture.digest[:8]: picture for picture in cached.values()}
         for each in linked:
             picture = by_digest.get(each.embed.identity or "")
             if each.shows or each.retyped or not is_searched(each.expected) or self.folder.has(each.expected):
-                self.used.add(folded(each.file if each.shows and each.file else each.expected))
+                used.add(folded(each.file if each.shows and each.file else each.expected))
                 continue
             if each.file:
                 self.folder.copy(each.file, each.expected)
@@ -135,7 +136,3 @@ class NoteWriter:
 def _is_plain_export(text: NoteText, draft: Draft) -> bool:
     """Whether the note holds nothing but the draft and its time, so that an export may replace it."""
     return replace(text, matter=_OWN_TIME.sub("", text.matter)) == draft.text
-
-
-def _way(note: str, folder: str) -> str:
-    return posixpath.relpath(f"/{folder}", posixpath.dirname(f"/{note}"))
