@@ -36,8 +36,8 @@ def create_app(reader: Reader, env_file: str | Path | None = None) -> Starlette:
     """`env_file` is the settings file that the user named, if any."""
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, suffix)  # the Windows registry often has these wrong, and browsers then refuse them
-    files = [Route("/prose.css", pages.stylesheet), Mount("", StaticFiles(directory=Path(__file__).parent / "static"))]
-    static = Mount(STATIC, routes=files), Mount("/static", routes=files)
+    files = StaticFiles(directory=Path(__file__).parent / "static")
+    static = Route(f"{STATIC}/prose.css", pages.stylesheet), Mount(STATIC, files), Mount("/static", files)
     app = Starlette(
         routes=[*pages.ROUTES, *api.ROUTES, *actions.ROUTES, *static],
         middleware=[Middleware(BrowserLanguage), Middleware(Guard)],

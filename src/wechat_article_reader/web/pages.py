@@ -85,4 +85,5 @@ ROUTES = [
     Route("/folder", _folder),
     Route("/settings", _settings),
     Route("/receive", _receive),
+    Route("/static/prose.css", stylesheet),
 ]
