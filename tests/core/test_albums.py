@@ -7,6 +7,7 @@ from tests.support.albums import ALBUM, ALBUM_ID, album_reply, listed, serve_alb
 from tests.support.pages import BIZ, CHALLENGE, LINK, article, long_link
 from tests.support.running import refused
 from tests.support.stand_in import reply
+from wechat_article_reader import Selection
 from wechat_article_reader.core.domain.errors import InvalidUrl
 from wechat_article_reader.core.domain.link import AlbumLink, album_link, parse_link
 from wechat_article_reader.core.wechat.page.album import saved_album
@@ -117,3 +118,10 @@ def test_a_missing_or_endless_album_is_refused_at_once(reader, wechat, answer, c
     with refused(code):
         reader.album(ALBUM)
     assert len(wechat.requests) == 1
+
+
+@pytest.mark.parametrize("answer", [CHALLENGE, reply(status=403)])
+def test_saving_the_page_is_not_advised_for_a_refused_album(reader, wechat, answer):
+    wechat.serve(ALBUM, answer)
+    (failure,) = reader.run(Selection([ALBUM])).failures
+    assert ("save" in failure.error.message, "their own links" in failure.error.message) == (False, True)

@@ -40,6 +40,8 @@ def tool_error(error: errors.ReaderError, tool: str, *, lean: bool) -> ToolError
     advice = next(words for kind, words in _ADVICE.items() if isinstance(error, kind))
     if error.retryable and not isinstance(error, errors.RateLimited):
         advice = "Call {tool} again in a while."
+    elif recovery and "refused_album" in recovery:
+        advice = "Tell the user. With an article's own link from them, call {opener}."
     elif recovery and "album" in recovery:
         advice = "open_article lists an album, and save_articles saves it."
     elif recovery and "tool" in recovery and not isinstance(error, errors.VerificationRequired | errors.RateLimited):

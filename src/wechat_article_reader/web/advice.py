@@ -13,12 +13,6 @@ _WORDS: dict[type[errors.ReaderError], str] = {
     errors.NotAttempted: tr("Not tried yet, because WeChat had refused three requests in a row."),
     errors.VerificationRequired: tr("WeChat asks for verification. Open it in your browser, and use the bookmark."),
 }
-# A saved album page holds only the first ten articles, so saving the page, the way past a refusal,
-# does not work for an album.
-_ALBUM_REFUSED = tr(
-    "WeChat will not list this album just now. Try again in some hours. "
-    "Until then you can add its articles by their own links."
-)
 # Asking again gives the same answer.
 _FINAL = (
     *errors.GONE,
@@ -32,11 +26,9 @@ _FINAL = (
 )
 
 
-def explain(error: errors.ReaderError, *, album: bool = False) -> str:
-    """The cause and the next step. `album` says that the error came from listing an album."""
-    if album and (isinstance(error, errors.VerificationRequired) or "save the page" in error.message):
-        return _ALBUM_REFUSED
-    return _WORDS.get(type(error), error.message)
+def explain(error: errors.ReaderError) -> str:
+    """Return the cause and the next step."""
+    return error.message if "refused_album" in (error.recovery or {}) else _WORDS.get(type(error), error.message)
 
 
 def retry_can_help(error: errors.ReaderError) -> bool:

@@ -99,7 +99,7 @@ class Job:
 
     def fail(self, error: ReaderError) -> None:
         self.failures += not isinstance(error, NotAttempted)
-        self.message, self.code = explain(error, album=self.kind == "album"), error.code
+        self.message, self.code = explain(error), error.code
         self.retryable, self.state = retry_can_help(error), "failed"
 
     @contextmanager

@@ -153,7 +153,7 @@ class SeriesPages:
         try:
             self.albums.keep(album := self.reader.album(url))
         except (SourceError, FetchError) as error:
-            raise InvalidArgument(explain(error, album=True)) from error
+            raise InvalidArgument(explain(error)) from error
         return album
 
 

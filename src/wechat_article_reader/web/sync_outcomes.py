@@ -74,4 +74,4 @@ def _failure(reader: Reader, line: Failed, listed_title: str | None) -> Line:
     album, article_id = album_link(line.input), reader.cached_id(line.input)
     title = line.title or listed_title or (article_id and reader.article(article_id).title) or line.input
     link = album or link_or_none(line.input)
-    return Line("failed", title, explain(line.error, album=bool(album)), article_id, link.url if link else None)
+    return Line("failed", title, explain(line.error), article_id, link.url if link else None)

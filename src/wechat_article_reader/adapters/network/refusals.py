@@ -5,6 +5,7 @@ from time import monotonic
 
 from ...core.domain import errors
 from ...core.domain.messages import chain, tr, tr_n
+from ...core.wechat.page.failures import SAVE_IT
 from .retry import Transient, is_passing
 
 SHORTEST_REST_SECONDS, LONGEST_REST_SECONDS = 60, 3_600
@@ -25,10 +26,7 @@ def page_refusal(status: int, pause: float) -> Exception:
     if status in (404, 410):
         message = tr("WeChat has no page at this link (HTTP {status}). Check the link.", status=status)
         return errors.ArticleUnavailable(message)
-    message = tr(
-        "WeChat refused the request (HTTP {status}). Open the link in a browser, save the page and import that file.",
-        status=status,
-    )
+    message = chain(tr("WeChat refused the request (HTTP {status}).", status=status), SAVE_IT)
     return errors.NetworkError(message, retryable=False)
 
 

@@ -13,10 +13,16 @@ from ..ports import Fetcher, UsageStore
 from ..usage import counting, measured
 from ..wechat.page.album import Entry, read_reply, request_url
 from ..wechat.page.collection import read_collection, read_tab, tab_url
+from ..wechat.page.failures import SAVE_IT
 
 # A column with an article every day reaches this after 27 years.
 MAX_ALBUM_ARTICLES = 10_000
 _NO_ALBUM = tr("WeChat lists no album at this link. Check in a browser that the link opens.")
+# A saved album page holds only the first ten articles, so saving the page is no way past a refusal here.
+_REFUSED = tr(
+    "WeChat will not list this album just now. Try again in some hours. "
+    "Until then you can add its articles by their own links."
+)
 _NO_REST = tr("WeChat did not give the rest. Try again later.")
 
 T = TypeVar("T")
@@ -89,9 +95,11 @@ class _Listing:
             with measured(self._usage_store, "fetch") as usage:
                 return read(request(url, counting(usage, report)).body)
         except ReaderError as error:
-            if not self._count:
-                raise
-            raise type(error)(self._broke_off(error.message), error.recovery, retryable=error.retryable) from error
+            cause, recovery = error.message, error.recovery
+            if SAVE_IT in cause:
+                cause, recovery = _REFUSED, (recovery or {}) | {"refused_album": True}
+            message = self._broke_off(cause) if self._count else cause
+            raise type(error)(message, recovery, retryable=error.retryable) from error
 
     def _counted(self, count: int) -> None:
         self._count = count

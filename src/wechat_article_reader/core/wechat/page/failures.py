@@ -9,9 +9,9 @@ from ...domain.text import one_line, shortened
 from .markup import find_element, parsed
 from .script_data import variable
 
-_SAVE_IT = tr("Open the link in a browser, save the page (Ctrl+S), and import that file.")
-VERIFY = chain(tr("WeChat asks for verification."), _SAVE_IT)
-_SLOW_DOWN = chain(tr("WeChat says that requests came too often. Wait an hour or more, or:"), _SAVE_IT)
+SAVE_IT = tr("Open the link in a browser, save the page (Ctrl+S), and import that file.")
+VERIFY = chain(tr("WeChat asks for verification."), SAVE_IT)
+_SLOW_DOWN = chain(tr("WeChat says that requests came too often. Wait an hour or more, or:"), SAVE_IT)
 _CLOSED = tr("The account has been closed, and its articles with it. Look for a repost.")
 _PRIVATE = tr("The author has made this article private, or shows it only to some readers. Ask the author for it.")
 
