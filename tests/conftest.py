@@ -1,5 +1,6 @@
 """Each test gets its own cache, working folder and stand-in, and can reach nothing beyond loopback."""
 
+import gc
 import os
 import re
 import signal
@@ -34,9 +35,15 @@ sys.addaudithook(_only_loopback)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection_finish():
+    """The modules and the collected tests are no garbage, so the collector need not look through them."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 @pytest.fixture
 def wechat(tmp_path_factory):
-    with StandIn(tmp_path_factory.mktemp("stand-in")) as server:
+    with StandIn(tmp_path_factory.getbasetemp()) as server:
         yield server
 
 

@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -117,24 +118,37 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+@cache
+def _certificates(folder):
+    """Return the server's TLS context, and the file of the authority that signed it."""
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    issued = authority.issue_cert(*NAMES)
+    # With its root, as inspecting proxies send it. Wine's certificate check lets a chain without one pass.
+    chain = folder / "chain.pem"
+    chain.write_bytes(issued.private_key_and_cert_chain_pem.bytes() + authority.cert_pem.bytes())
+    context.load_cert_chain(chain)
+    authority.cert_pem.write_to_path(folder / "authority.pem")
+    return context, folder / "authority.pem"
+
+
 class StandIn(ThreadingHTTPServer):
     request_queue_size = 64
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), _Handler)
-        authority = trustme.CA()
-        self.context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        issued = authority.issue_cert(*NAMES)
-        # With its root, as inspecting proxies send it. Wine's certificate check lets a chain without one pass.
-        chain = folder / "chain.pem"
-        chain.write_bytes(issued.private_key_and_cert_chain_pem.bytes() + authority.cert_pem.bytes())
-        self.context.load_cert_chain(chain)
-        self.certificate = folder / "authority.pem"
-        authority.cert_pem.write_to_path(self.certificate)
+        self.context, self.certificate = _certificates(folder)
         self.address = f"127.0.0.1:{self.server_port}"
         self.requests, self.tunnels, self.logins, self.closing = [], [], [], threading.Event()
         self.wants_login, self._routes = False, {}
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        self._open, self._thread = True, threading.Thread(target=self._accept, daemon=True)
+        self._thread.start()
+
+    def _accept(self):
+        while self._open:
+            self.handle_request()
+
+    def verify_request(self, request, client_address):
+        return self._open
 
     @property
     def environment(self):
@@ -157,5 +171,8 @@ class StandIn(ThreadingHTTPServer):
 
     def server_close(self):
         self.closing.set()
-        self.shutdown()
+        if self._open:
+            self._open = False
+            with socket.create_connection(self.server_address):  # this wakes the thread, which need not poll
+                self._thread.join()
         super().server_close()

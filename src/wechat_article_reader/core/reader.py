@@ -107,9 +107,9 @@ class Reader:
             return imported.article_id
         return self.ingest(source, progress=progress).article_id if "/" in source or find_links(source) else source
 
-    def pages_in(self, source: str, passed_over: Callable[[str], None] = lambda _: None) -> list[str]:
+    def pages_in(self, source: str, passed_over: Callable[[str], None] | None = None) -> list[str]:
         """The saved pages in a folder and below it. `passed_over` is told what could not be listed."""
-        return self._ports.saved_files.pages_in(source, passed_over)
+        return self._ports.saved_files.pages_in(source, passed_over or (lambda _: None))
 
     def album(self, source: str | bytes, *, progress: Progress | None = None, **filters: str | None) -> results.Album:
         """List the album at a link or of a saved page. `since`, `until`, `match` and `items` narrow the list."""
