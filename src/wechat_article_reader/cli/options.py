@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from ..core.domain.choices import Format, Look
 from ..core.domain.messages import local, tr
-from ..core.domain.results import Format, Look
 
 if TYPE_CHECKING:
     from ..core.reader import Reader

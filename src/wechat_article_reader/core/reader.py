@@ -30,7 +30,6 @@ from .parts import ExportParts
 from .ports import Ports
 from .projection.blocks import reading_revision
 from .read import agent_page, handles, json_page, search
-from .read.album_page import album_page
 from .read.json_page import DEFAULT_LISTED, MAX_PAGE_CHARS, Lists, Reading
 from .read.library import Library, Opened, looks_like_id
 from .summary import service as summaries
@@ -178,6 +177,8 @@ class Reader:
     ) -> agent_page.AgentPage:
         """A page of plain text for an agent, of an article or an album's list. `open(**page.next)` gives the next."""
         if link := album_link(source):
+            from .read.album_page import album_page
+
             album = self._paged_album
             if not (resume and album and album.id == link.id):
                 album = self._paged_album = self.album(source, progress=progress)

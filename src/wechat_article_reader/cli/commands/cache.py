@@ -1,15 +1,17 @@
 """The commands about the cache as a whole: `list`, `delete` and `report`."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...core.domain.errors import InvalidArgument
 from ...core.domain.messages import chain, tr, tr_n
-from ...core.domain.results import CacheSize, Deletion
 from .. import options
 from ..output import notice, say, say_json, say_table
+
+if TYPE_CHECKING:
+    from ...core.domain.results import CacheSize, Deletion
 
 
 def list_articles(
@@ -108,7 +110,7 @@ def report(
     )
 
 
-def _parts(counts: CacheSize | Deletion) -> str:
+def _parts(counts: "CacheSize | Deletion") -> str:
     return chain(
         tr_n("{count} revision", "{count} revisions", counts.revisions),
         tr_n("{count} summary", "{count} summaries", counts.summaries),

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
+from ...core.domain.choices import Format
 from ...core.domain.errors import InvalidArgument, ReaderError
 from ...core.domain.messages import local, tr
-from ...core.domain.results import BookExport, Done, Export, Failed, Format
 from .. import options
 from ..output import notice, progress_bar, say, say_json
 
@@ -38,6 +38,7 @@ def export(
       wechat-article-reader export --all --output notes --local-images
       wechat-article-reader export 3fa85f64 --album --items 1-12 --output series.pdf
     """
+    from ...core.domain.results import BookExport, Done, Export, Failed
     from ...core.export.options import ExportOptions
     from ...core.export.runner import Summaries
     from ...core.export.target import Target

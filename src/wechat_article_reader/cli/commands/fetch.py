@@ -6,11 +6,11 @@ import typer
 
 from ...core.domain.errors import GONE, InvalidArgument
 from ...core.domain.messages import chain, local, tr
-from ...core.domain.results import Done, Failed
 from .. import options
 from ..output import notice, progress_bar, say, say_json
 
 if TYPE_CHECKING:
+    from ...core.domain.results import Done, Failed
     from ...core.export.options import ExportOptions
     from ...core.export.runner import Summaries
     from ...core.export.target import Target
@@ -87,6 +87,7 @@ def batch(
       wechat-article-reader batch --from links.csv --export markdown --output notes
       wechat-article-reader batch saved-pages --export markdown --images --json
     """
+    from ...core.domain.results import Done, Failed
     from ...core.export.options import ExportOptions
     from ...core.ingest.selection import Selection
     from ..counts import counted
@@ -135,12 +136,6 @@ def _target(chosen: "ExportOptions", output: str | None, force: bool) -> "Target
     return Target(output, force=force) if wanted else None
 
 
-def _mark(line: Done | Failed) -> str:
+def _mark(line: "Done | Failed") -> str:
     """Name what a refresh has found, whatever then became of the export."""
-    return (
-        line.article.status
-        if line.article
-        else "gone"
-        if isinstance(line, Failed) and isinstance(line.error, GONE)
-        else ""
-    )
+    return line.article.status if line.article else "gone" if isinstance(getattr(line, "error", None), GONE) else ""

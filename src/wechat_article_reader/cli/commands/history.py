@@ -4,15 +4,17 @@ import os
 import sys
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...core.domain.messages import chain, tr, tr_n
-from ...core.domain.results import Diff
 from ...core.domain.text import CONTROL
 from .. import options
 from ..output import notice, progress_bar, say, say_json, say_table
+
+if TYPE_CHECKING:
+    from ...core.domain.results import Diff
 
 _SHORT_HASH_CHARS = 12
 _COLOURS = {
@@ -113,7 +115,7 @@ def verify(
     return notice(tr("Compare this hash with the one that was lodged: whoever changes a record can renew its hashes."))
 
 
-def _show_diff(result: Diff) -> None:
+def _show_diff(result: "Diff") -> None:
     """On a terminal what went is red and what came is green. Elsewhere they are `[-old-]` and `{+new+}`."""
     from ...core.read.diff import marked
 

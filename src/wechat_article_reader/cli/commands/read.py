@@ -11,7 +11,6 @@ import typer
 
 from ...core.domain.errors import InvalidArgument
 from ...core.domain.messages import tr
-from ...core.domain.results import Page
 from .. import options
 from ..output import json_line, notice, printed_size, progress_bar, say, say_json
 
@@ -48,6 +47,7 @@ def read(
       wechat-article-reader read 3fa85f64
       wechat-article-reader read "https://mp.weixin.qq.com/s/..." --section 结论
     """
+    from ...core.domain.results import Page
     from ..terminal import say_markdown
     from ..views import next_command, note_line
 

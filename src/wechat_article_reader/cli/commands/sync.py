@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ...core.domain.messages import chain, tr
-from ...core.domain.results import Failed, Synced
 from .. import options
 from ..advice import advised
 from ..output import notice, progress_bar, say, say_json
@@ -84,6 +83,7 @@ def sync(
       wechat-article-reader sync vault "https://mp.weixin.qq.com/mp/appmsgalbum?..." --merge --index
       wechat-article-reader sync vault --refresh
     """
+    from ...core.domain.results import Failed, Synced
     from ...core.ingest.batch import Batch
     from ...core.sync.lines import NOT_CACHED
     from ..lists import with_list

@@ -1,13 +1,11 @@
 """What an export wrote."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
+from ..choices import Format as Format
+from ..choices import Look as Look
 from ..image_failure import ImageFailure
 from .article import ArticleResult, Note, Result
-
-Format = Literal["markdown", "html", "docx", "epub", "pdf", "xlsx", "csv"]
-Look = Literal["plain", "styled", "original"]
 
 
 @dataclass(frozen=True, kw_only=True)
