@@ -120,6 +120,8 @@ def test_the_history_tells_each_event_and_gives_the_record(page, show, reader, w
         page.get_by_role("button", name="Save the record").click()
     with started.value.path().open("rb") as record:
         expect(page.locator("#recorded")).to_contain_text(reader.verify(record).sha256)
+    expect(page.locator("#recorded")).to_contain_text("2 revisions have only their text")
+    expect(page.locator("#recorded")).not_to_contain_text(cached.revision)
     expect(page.locator("#history strong")).to_have_text(
         ["First seen", "Changed", "Changed back", "Deleted by its publisher"]
     )

@@ -20,9 +20,10 @@ from tests.support.albums import (
     serve_collection,
 )
 from tests.support.media import AUDIO, MP3, lecture, serve_media
-from tests.support.pages import PROSE, article, p
+from tests.support.pages import PROSE, article, image_url, img, p
 from tests.support.stand_in import reply, stall
 from tests.web.test_restart import states
+from wechat_article_reader.web.sync_outcomes import LastSync, Line
 
 
 def part(mid, price=99):
@@ -160,11 +161,34 @@ def test_a_folder_that_has_gone_is_not_made_again(http, server, reader, tmp_path
     assert not (tmp_path / "drive").exists()
 
 
-def test_the_folder_can_keep_colours_and_audio(http, server, reader, wechat, tmp_path):
+def test_the_folder_can_keep_colours_and_audio_and_settings_show_what_it_remembers(http, server, reader, wechat, tmp_path):
     serve_media(wechat)
-    cached = reader.import_page(lecture(body=p(f'{PROSE}<span style="color: red">红</span>') + AUDIO))
+    cached = reader.import_page(lecture(body=p(f'{PROSE}<span style="color: red">红</span>') + AUDIO + img("a")))
+    wechat.serve(image_url("a"), reply(status=429))
     http.post("/api/page/folder", json={"path": str(folder := tmp_path / "笔\u3000记"), "colours": True, "media": True})
     http.post("/api/page/sync", json={"article_ids": [cached.article_id]})
     assert states(server) == ["done"]
     assert [each.read_bytes() for each in folder.rglob("*.mp3")] == [MP3]
     assert "<span" in next(folder.glob("*示例标题.md")).read_text(encoding="utf-8")
+    assert re.search(r'<details id="remarked" open>.*429.*<details id="added"', http.get("/folder").text, re.S)
+
+    def ticked():
+        return re.findall(r'name="(colours|media)" checked', http.get("/settings").text)
+
+    assert ticked() == ["colours", "media"]
+    reader.sync(folder, look="plain")  # as from the command line
+    assert ticked() == ["media"]
+    http.post("/api/page/folder", json={"path": str(folder)})
+    assert ticked() == []
+    http.post("/api/page/folder", json={"path": str(tmp_path / "other")})
+    http.post("/api/page/folder", json={"path": str(folder)})
+    assert ticked() == ["media"]
+
+
+def test_a_sync_that_carries_on_still_reports_what_it_wrote_before_it_was_interrupted():
+    def sync(**outcomes):
+        return LastSync("", "", [Line(outcome, name, article_id=name) for name, outcome in outcomes.items()])
+
+    last = sync(a="edited", b="unchanged", c="added", d="updated")
+    last.include(sync(a="merged", b="added", c="failed", d="added"))
+    assert last == sync(a="merged", b="added", c="added", d="updated")

@@ -9,7 +9,7 @@ from ..core.domain.errors import ArticleNotFound, ExportFailed, InvalidArgument
 from ..core.domain.image_failure import ImageFailure
 from ..core.domain.messages import chain, tr, tr_n
 from ..core.domain.port_values import Progress
-from ..core.domain.results import Failed, Streamed
+from ..core.domain.results import Failed, Note, Streamed
 from ..core.export.options import ExportOptions, Images
 from ..core.export.target import Target
 from ..core.ingest.selection import Selection
@@ -38,9 +38,22 @@ def make_record(reader: Reader, queue: Queue, job: Job, progress: Progress) -> N
         made = reader.record(job.task["article_id"], file, progress=progress)
     job.label = made.name
     hashed = tr("Its fingerprint (SHA-256) is {hash}", hash=made.sha256)
-    job.finish(
-        chain(tr("“{name}” is ready.", name=made.name), *(note.message for note in made.notes), hashed, separator="\n")
-    )
+    job.finish(chain(tr("“{name}” is ready.", name=made.name), *_on_record(made.notes), hashed, separator="\n"))
+
+
+def _on_record(notes: Sequence[Note]) -> list[str]:
+    """Say what a record lacks. Its own notes name revisions and errors by their ids."""
+    not_fetched = tr("The article could not be fetched just now, so the record holds what was seen before.")
+    others = [note for note in notes if note.code not in ("imported", "body_only")]
+    lines = [not_fetched if note.code == "refresh_failed" else note.message for note in others]
+    if count := len(notes) - len(others):
+        without_original = tr_n(
+            "{count} revision has only its text, and no original. The record says where it came from.",
+            "{count} revisions have only their text, and no original. The record says where each came from.",
+            count,
+        )
+        lines.append(without_original)
+    return lines
 
 
 def make_download(reader: Reader, queue: Queue, albums: SeriesStore, job: Job, progress: Progress) -> None:

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from ..core.domain.errors import InvalidArgument, ReaderError
 from ..core.domain.messages import LANGUAGE, Language, tr
 from ..core.domain.port_values import Progress
-from ..core.domain.results import Failed, FollowedAlbum, Synced
+from ..core.domain.results import Failed, FolderOptions, FollowedAlbum, Synced
 from ..core.ingest.batch import Batch
 from ..core.reader import Reader
 from . import state
@@ -36,7 +36,7 @@ class FolderSettings:
     refresh: bool = True
     colours: bool | None = None
     media: bool | None = None
-    """For these two, None leaves it as the folder remembers."""
+    """These two are changes that the next sync makes. None leaves it as the folder remembers."""
     language: Language = "en"
     """In which the daily sync writes its index."""
     started_at: datetime = _NEVER
@@ -76,18 +76,24 @@ class MyFolder:
     def followed(self) -> list[FollowedAlbum]:
         return self._reader.folder(self.path).albums if self.settings.path else []
 
+    def switches(self) -> dict[str, bool]:
+        """Return whether the next sync keeps colours and media: as changed here, or else as the folder remembers."""
+        settings, remembered = self.settings, FolderOptions()
+        with suppress(ReaderError):  # the folder's own page says what is wrong with it
+            remembered = self._reader.folder(self.path)
+        return {
+            "colours": remembered.look == "styled" if settings.colours is None else settings.colours,
+            "media": remembered.media if settings.media is None else settings.media,
+        }
+
     def save(self, path: str, daily: bool, colours: bool, media: bool) -> dict[str, str]:
         with self._lock:
-            old, path = self.settings, _made(path)
-            if path != old.path:
+            shown, path = self.switches(), _made(path)
+            if path != self.settings.path:
                 self._require_idle()
-            self._change(
-                path=path,
-                daily=daily,
-                colours=colours if colours != bool(old.colours) else old.colours,
-                media=media if media != bool(old.media) else old.media,
-                language=LANGUAGE.get(),
-            )
+                self._change(colours=None, media=None)
+            changed = {name: on for name, on in {"colours": colours, "media": media}.items() if on != shown[name]}
+            self._change(path=path, daily=daily, language=LANGUAGE.get(), **changed)
         return {"message": tr("Saved, and in use now.")}
 
     def start(self, refresh: bool | None = None, article_ids: list[str] | None = None, force: bool = False) -> Job:
@@ -128,7 +134,7 @@ class MyFolder:
     def sync(self, job: Job, progress: Progress) -> None:
         """Do a sync job. The outcomes so far are kept also when it is cancelled or fails."""
         settings, path, batch = self.settings, self.path, Batch(self._reader)
-        last = LastSync(path, datetime.now(UTC).isoformat(timespec="seconds"))
+        last = LastSync(path, datetime.now(UTC).isoformat(timespec="seconds"), job=job.id)
         lines: list[Synced | Failed] = []
         named = list(filter(None, map(self._reader.cached_id, job.task["article_ids"])))
         try:
@@ -152,6 +158,9 @@ class MyFolder:
                 self._keep(last, lines, batch)
             raise
         self._keep(last, lines, batch)
+        with self._lock:  # the folder remembers these now, unless they were changed again meanwhile
+            if (self.settings.colours, self.settings.media) == (settings.colours, settings.media):
+                self._change(colours=None, media=None)
         job.incomplete = any(line.outcome in ("conflict", "failed") for line in last.lines)
         job.finish(last.in_short())
 
@@ -159,6 +168,8 @@ class MyFolder:
         for album in batch.albums.values():
             self._albums.keep(album)
         last.add(self._reader, lines, self._albums.all())
+        if (earlier := self.last) and earlier.job == last.job:
+            last.include(earlier)
         state.save(self._last_file, LastSync, last)
 
     def _start(self, now: datetime, refresh: bool, article_ids: list[str], force: bool) -> Job:

@@ -56,6 +56,7 @@ def _settings(request: Request) -> Response:
     return render(
         "settings.html",
         folder=state.folder.settings,
+        switches=state.folder.switches(),
         example=example_folder(),
         keeps_originals=state.reader.keep_originals,
         service=state.reader.summary_service,

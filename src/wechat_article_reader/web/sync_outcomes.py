@@ -12,6 +12,8 @@ from ..core.reader import Reader
 from .advice import explain
 from .state import Words
 
+_WRITTEN, _LEFT_ALONE = ("added", "updated", "merged"), ("unchanged", "edited")
+
 
 @dataclass(frozen=True)
 class Line:
@@ -33,6 +35,21 @@ class LastSync:
     lines: list[Line] = field(default_factory=list)
     warnings: list[Words] = field(default_factory=list)
     needs_verification: bool = False
+    job: int = 0
+    """The job's id, which stays the same when a sync is begun again after a restart."""
+
+    @property
+    def remarked(self) -> list[Line]:
+        """The lines with a remark, such as on missing images, in the groups that the page may fold away."""
+        return [line for line in self.lines if line.remark and line.outcome in ("added", "unchanged", "edited", "gone")]
+
+    def include(self, interrupted: "LastSync") -> None:
+        """Keep what an interrupted attempt wrote. The new attempt finds nothing to do for those notes."""
+        written = {line.article_id: line for line in interrupted.lines if line.outcome in _WRITTEN and line.article_id}
+        again = {line.article_id for line in self.lines if line.outcome in _WRITTEN}
+        kept = {name: line for name, line in written.items() if name not in again}
+        rest = [line for line in self.lines if line.article_id not in kept or line.outcome not in _LEFT_ALONE]
+        self.lines = [*kept.values(), *rest]
 
     def add(self, reader: Reader, lines: Sequence[Synced | Failed], albums: Sequence[Album]) -> None:
         """Take the lines of a run. The albums give titles to the links that failed."""
@@ -48,11 +65,13 @@ class LastSync:
 
     def in_short(self) -> str:
         count = Counter("updated" if line.outcome == "merged" else line.outcome for line in self.lines)
+        count["remarked"] = len(self.remarked)
         words = {
             "conflict": tr("{count} in conflict", count=count["conflict"]),
             "failed": tr("{count} failed", count=count["failed"]),
             "added": tr("{count} new", count=count["added"]),
             "updated": tr("{count} updated", count=count["updated"]),
+            "remarked": tr("{count} worth a look", count=count["remarked"]),
         }
         return chain(*(words[name] for name in words if count[name]), separator=" · ") or tr("Nothing new.")
 
