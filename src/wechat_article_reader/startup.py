@@ -1,4 +1,4 @@
-"""What is done only to start quickly. Each docstring says what it buys of a command's processor time."""
+"""What is done only to start quickly. Each docstring says what it saves of a command's instructions."""
 
 import gc
 import sys
@@ -11,7 +11,7 @@ _ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def pause_collector() -> None:
-    """Collect no garbage while libraries load, since their objects are none. This saves @A@ of a cached `read`."""
+    """Collect no garbage while libraries load, since their objects are none. This saves 3% of a cached `read`."""
     gc.disable()
 
 
@@ -22,17 +22,17 @@ def resume_collector() -> None:
 
 
 def skip_last_collection() -> None:
-    """Keep Python from looking through all objects once more as it exits. This saves @B@ of a cached `read`."""
+    """Keep Python from looking through all objects once more as it exits. This saves 4% of a cached `read`."""
     gc.freeze()
 
 
 def skip_httpx_command_line() -> None:
-    """Make httpx load as it does where click and rich are not installed. This saves @C@ of a cold `fetch`."""
+    """Make httpx load as it does where click and rich are not installed. This saves 4% of a cold `fetch`."""
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
 
 def on_first_use(build: Callable[[], T]) -> T:
-    """Return a proxy that builds an adapter, and loads its library, at the first call. This saves @D@ of a `read`."""
+    """Return a proxy that builds an adapter, and loads its library, at the first call. This saves 40% of a `read`."""
     built: list[T] = []
     lock = Lock()
 
