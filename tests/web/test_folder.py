@@ -161,7 +161,9 @@ def test_a_folder_that_has_gone_is_not_made_again(http, server, reader, tmp_path
     assert not (tmp_path / "drive").exists()
 
 
-def test_the_folder_can_keep_colours_and_audio_and_settings_show_what_it_remembers(http, server, reader, wechat, tmp_path):
+def test_the_folder_can_keep_colours_and_audio_and_settings_show_what_it_remembers(
+    http, server, reader, wechat, tmp_path
+):
     serve_media(wechat)
     cached = reader.import_page(lecture(body=p(f'{PROSE}<span style="color: red">红</span>') + AUDIO + img("a")))
     wechat.serve(image_url("a"), reply(status=429))
