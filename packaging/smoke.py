@@ -17,6 +17,7 @@ import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urljoin
 
 from contents import NAME
 
@@ -128,7 +129,7 @@ def check_web(command, article):
             while waiting:
                 served.add(path := waiting.pop())
                 text = DIRECT.open(site[1] + path, timeout=60).read().decode()
-                waiting |= {f"/static/{name}" for name in re.findall(r'"(?:/static|\.)/([\w.-]+)"', text)} - served
+                waiting |= {urljoin(path, name) for name in re.findall(r'"((?:/static|\.)/[\w./-]+)"', text)} - served
             assert {Path(path).suffix for path in served} >= {".css", ".js", ".svg"}
         finally:
             server.kill()
