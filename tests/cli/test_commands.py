@@ -174,15 +174,16 @@ def test_mcp_config_is_absolute_and_passes_on_the_proxy_but_no_key(client, confi
     assert "sk-secret" not in text
 
 
-HEAVY = {"fastmcp", "mcp", "openai", "starlette", "PIL"}
+HEAVY = {"fastmcp", "mcp", "openai", "starlette", "PIL", "xml.dom"}
+RARE = HEAVY | {f"wechat_article_reader.core.domain.results.{name}" for name in ("cache", "history", "sync")}
 
 
 @pytest.mark.parametrize(
     ("code", "unused"),
     [
         ("main('--help')", HEAVY | {"sqlalchemy", "httpx", "pydantic", "selectolax"}),
-        ("main('read', 'page.html')", HEAVY | {"httpx", "markdown_it"}),
-        (f"main('fetch', '{LINK}', '--export', 'markdown', '--images')", HEAVY),
+        ("main('read', 'page.html')", RARE | {"httpx", "markdown_it"}),
+        (f"main('fetch', '{LINK}', '--export', 'markdown', '--images')", RARE),
         ("main('check')", HEAVY),
         ("package.to_markdown(open('page.html', 'rb').read())", HEAVY | {"sqlalchemy", "sqlite3", "httpx", "httpcore"}),
     ],

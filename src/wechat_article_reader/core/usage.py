@@ -1,5 +1,7 @@
 """The usage ledger: an honest account of what ran, in metadata only."""
 
+from __future__ import annotations
+
 import math
 import time
 from collections import Counter, defaultdict
@@ -7,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
+from .domain import results
 from .domain.errors import ReaderError, StorageError, require_range
 from .domain.port_values import Usage, Watch
-from .domain.results import CacheSize, OperationReport, Report
 from .ports import UsageStore
 
 OPERATIONS = ("fetch", "image", "summary")
@@ -40,18 +42,18 @@ def counting(usage: Usage, check: Callable[[], None]) -> Watch:
     return Watch(request, check)
 
 
-def report(ledger: UsageStore, cache: CacheSize, days: int) -> Report:
+def report(ledger: UsageStore, cache: results.CacheSize, days: int) -> results.Report:
     require_range("days", days, 1, 36_500)
     rows = defaultdict(list)
     for usage in ledger.since(datetime.now(UTC) - timedelta(days=days)):
         rows[usage.operation].append(usage)
-    return Report(days=days, cache=cache, operations=[_summed(name, rows[name]) for name in OPERATIONS])
+    return results.Report(days=days, cache=cache, operations=[_summed(name, rows[name]) for name in OPERATIONS])
 
 
-def _summed(operation: str, rows: list[Usage]) -> OperationReport:
+def _summed(operation: str, rows: list[Usage]) -> results.OperationReport:
     times = sorted(row.elapsed_ms for row in rows if row.attempts)
     tokens = [row.tokens for row in rows if row.tokens is not None]
-    return OperationReport(
+    return results.OperationReport(
         operation=operation,
         count=len(rows),
         # A cached image is no download, and has no row.

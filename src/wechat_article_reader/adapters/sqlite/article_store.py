@@ -1,5 +1,7 @@
 """Articles and their revisions."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, partial
@@ -8,12 +10,13 @@ from typing import Any, cast
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, and_, col, delete, exists, func, select
 
+from ...core.domain import results
 from ...core.domain.errors import ArticleNotFound
 from ...core.domain.history import Original, Sighting, revisions_back_from
 from ...core.domain.messages import tr
 from ...core.domain.metadata import timestamp
 from ...core.domain.records import Candidates, Filing, Record, StoredArticle, StoredRevision
-from ...core.domain.results import CachedAccount, CachedAlbum, CacheSize, Deletion, Listing, Origin, RevisionRef
+from ...core.domain.results import Origin, RevisionRef
 from ...core.domain.snapshot import Snapshot
 from . import history, listing
 from .database import Database
@@ -121,26 +124,26 @@ class Articles:
         until: date | None = None,
         account: str | None = None,
         album: str | None = None,
-    ) -> Listing:
+    ) -> results.Listing:
         with self._database.reading() as session:
             return listing.articles(session, listing.matching(words, account, album), since, until, limit, offset)
 
-    def accounts(self) -> list[CachedAccount]:
+    def accounts(self) -> list[results.CachedAccount]:
         with self._database.reading() as session:
             return listing.accounts(session)
 
-    def albums(self) -> list[CachedAlbum]:
+    def albums(self) -> list[results.CachedAlbum]:
         with self._database.reading() as session:
             return listing.albums(session)
 
-    def delete(self, article_id: str, *, dry_run: bool) -> Deletion:
+    def delete(self, article_id: str, *, dry_run: bool) -> results.Deletion:
         other = aliased(ImageUseRow)
         shared = exists().where(col(other.url) == ImageUseRow.url, col(other.article_id) != article_id)
         unshared = col(ImageRow.url).in_(select(ImageUseRow.url).where(ImageUseRow.article_id == article_id, ~shared))
         entries = select(HistoryRow.id).filter_by(article_id=article_id)
         with self._database.reading() if dry_run else self._database.writing() as session:
             rows = session.exec(with_revision(None).where(ArticleRow.id == article_id)).first()
-            deletion = Deletion(
+            deletion = results.Deletion(
                 article_id=article_id,
                 title=rows[1].title if rows else None,
                 deleted=not dry_run,
@@ -154,7 +157,7 @@ class Articles:
                 session.exec(delete(ArticleRow).where(col(ArticleRow.id) == article_id))  # the rest cascades
             return deletion
 
-    def size(self) -> CacheSize:
+    def size(self) -> results.CacheSize:
         with self._database.reading() as session:
             articles, revisions, images, summaries, originals = (
                 count(session, table) for table in (ArticleRow, RevisionRow, ImageRow, SummaryRow, OriginalRow)
@@ -162,7 +165,7 @@ class Articles:
             pages = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
             size = session.connection().exec_driver_sql(pages).scalar_one()
             original_bytes = session.exec(select(func.sum(func.length(OriginalRow.body)))).one()
-            return CacheSize(articles, revisions, images, summaries, size, originals, original_bytes or 0)
+            return results.CacheSize(articles, revisions, images, summaries, size, originals, original_bytes or 0)
 
     def _stored(self, session: Session, row: ArticleRow) -> StoredArticle:
         query = _revisions(row.id, RevisionRow.published, RevisionRow.seen_at, col(RevisionRow.origin) == "imported")

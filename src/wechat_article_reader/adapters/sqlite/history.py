@@ -1,5 +1,7 @@
 """Read and write an article's history and its originals, inside the caller's transaction."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import zlib
@@ -7,9 +9,10 @@ from typing import cast
 
 from sqlmodel import Session, col, exists, select
 
+from ...core.domain import results
 from ...core.domain.history import Original, Sighting, oldest_first
 from ...core.domain.metadata import timestamp
-from ...core.domain.results import KeptPage, Origin
+from ...core.domain.results import Origin
 from .rows import HistoryRow, OriginalRow
 
 
@@ -21,7 +24,8 @@ def sightings(session: Session, article_id: str) -> list[Sighting]:
         .order_by(col(HistoryRow.id))
     )
     return oldest_first(
-        _sighting(row, KeptPage(timestamp(at), sha256) if sha256 else None) for row, at, sha256 in session.exec(query)
+        _sighting(row, results.KeptPage(timestamp(at), sha256) if sha256 else None)
+        for row, at, sha256 in session.exec(query)
     )
 
 
@@ -53,6 +57,6 @@ def unpack_original(row: OriginalRow) -> Original | None:
     return Original(row.at, row.url, row.status, headers, body, row.sha256) if whole else None
 
 
-def _sighting(row: HistoryRow, original: KeptPage | None) -> Sighting:
+def _sighting(row: HistoryRow, original: results.KeptPage | None) -> Sighting:
     origin = cast(Origin, row.origin)
     return Sighting(row.at, origin, row.revision, row.code, row.sha256, row.late, original, row.id or 0)

@@ -1,5 +1,7 @@
 """List the cached articles, their accounts and their albums, inside the caller's transaction."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from datetime import date
 from typing import Any, cast
@@ -7,8 +9,9 @@ from typing import Any, cast
 from sqlalchemy.orm import defer
 from sqlmodel import Session, and_, case, col, func, select
 
+from ...core.domain import results
 from ...core.domain.metadata import AlbumRef, timestamp
-from ...core.domain.results import CachedAccount, CachedAlbum, Gone, Listed, Listing
+from ...core.domain.results import Gone
 from .filing import searchable
 from .rows import ArticleRow, RevisionRow
 
@@ -35,7 +38,7 @@ def matching(words: Sequence[str], account: str | None, album: str | None) -> li
 
 def articles(
     session: Session, conditions: list[Any], since: date | None, until: date | None, limit: int, offset: int
-) -> Listing:
+) -> results.Listing:
     query, undated = with_revision(None).where(*conditions), 0
     if since or until:
         undated = count(session, query.where(col(RevisionRow.published).is_(None)).subquery())
@@ -43,16 +46,16 @@ def articles(
     rows = session.exec(query.order_by(col(ArticleRow.fetched_at).desc()).limit(limit).offset(offset))
     items = [_listed(*pair) for pair in rows]
     total = count(session, query.subquery() if conditions or since or until else ArticleRow)
-    return Listing(items=items, total=total, undated=undated)
+    return results.Listing(items=items, total=total, undated=undated)
 
 
-def accounts(session: Session) -> list[CachedAccount]:
-    return [CachedAccount(*row) for row in _grouped(session, RevisionRow.account)]
+def accounts(session: Session) -> list[results.CachedAccount]:
+    return [results.CachedAccount(*row) for row in _grouped(session, RevisionRow.account)]
 
 
-def albums(session: Session) -> list[CachedAlbum]:
+def albums(session: Session) -> list[results.CachedAlbum]:
     stated = func.max(RevisionRow.album_title), func.max(RevisionRow.album_url)  # some pages state no title
-    return [CachedAlbum(*row) for row in _grouped(session, RevisionRow.album_id, *stated)]
+    return [results.CachedAlbum(*row) for row in _grouped(session, RevisionRow.album_id, *stated)]
 
 
 def _grouped(session: Session, key: Any, *more: Any) -> Any:
@@ -72,7 +75,7 @@ def _day_in_china() -> Any:
     return case((has_offset, func.date(published, "+8 hours")), else_=func.substr(published, 1, 10))
 
 
-def _listed(article: ArticleRow, row: Any) -> Listed:
+def _listed(article: ArticleRow, row: Any) -> results.Listed:
     stated = (row.title, row.account, row.author, row.published, row.kind)
     album = AlbumRef(row.album_id, row.album_title, row.album_url) if row.album_id else None
-    return Listed(article.id, article.url, *stated, timestamp(row.fetched_at), gone_of(article), album)
+    return results.Listed(article.id, article.url, *stated, timestamp(row.fetched_at), gone_of(article), album)

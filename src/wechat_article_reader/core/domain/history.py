@@ -1,10 +1,13 @@
 """What was seen of an article and when, and the order of revisions that follows from it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from . import results
 from .metadata import timestamp
-from .results import Event, HistoryEntry, KeptPage, Origin
+from .results import Origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +21,7 @@ class Sighting:
     sha256: str | None = None
     late: bool = False
     """A saved page that came when the cache already knew something newer. It shows no step of the author's."""
-    original: KeptPage | None = None
+    original: results.KeptPage | None = None
     id: int = 0
 
 
@@ -43,12 +46,12 @@ def oldest_first(as_stored: Iterable[Sighting]) -> list[Sighting]:
     return [each for _, each in sorted(timed, key=lambda pair: pair[0])]
 
 
-def entries(history: Sequence[Sighting]) -> Iterator[HistoryEntry]:
+def entries(history: Sequence[Sighting]) -> Iterator[results.HistoryEntry]:
     """Name what happened at each entry."""
     seen: list[str | None] = []
     gone = False
     for each in history:
-        event: Event
+        event: results.Event
         if each.code:
             event, gone = "gone", True
         elif each.late or (not gone and seen[-1:] == [each.revision]):
@@ -57,7 +60,9 @@ def entries(history: Sequence[Sighting]) -> Iterator[HistoryEntry]:
             event = "back" if gone else "returned" if each.revision in seen else "changed" if seen else "first"
             seen.append(each.revision)
             gone = False
-        yield HistoryEntry(timestamp(each.at), each.origin, each.revision, each.code, each.sha256, event, each.original)
+        yield results.HistoryEntry(
+            timestamp(each.at), each.origin, each.revision, each.code, each.sha256, event, each.original
+        )
 
 
 def revisions_back_from(history: Sequence[Sighting], revision: str) -> tuple[list[str], list[str]]:

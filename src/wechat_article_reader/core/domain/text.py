@@ -3,7 +3,7 @@
 import re
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_WORD = re.compile(f"[{HAN}]|[^\\W_{HAN}]+")
+_WORD = f"[{HAN}]|[^\\W_{HAN}]+"  # slow to compile, so that waits for its first use
 # Controls drive terminals, direction overrides disguise text, and lone surrogates cannot be encoded.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _INVISIBLE = re.compile(f"{CONTROL.pattern[:-1]}\xad\u200b\u200e\u200f\u2060\ufeff\ufffc\ufffe\uffff]")
@@ -11,7 +11,7 @@ _INVISIBLE = re.compile(f"{CONTROL.pattern[:-1]}\xad\u200b\u200e\u200f\u2060\ufe
 
 def word_count(text: str) -> int:
     """Each Chinese character is one word, and so is each run of other letters or digits."""
-    return len(_WORD.findall(text))
+    return len(re.findall(_WORD, text))
 
 
 def is_clean(text: str) -> bool:

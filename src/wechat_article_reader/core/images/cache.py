@@ -12,7 +12,6 @@ from ..domain.port_values import ImageInfo, Progress
 from ..domain.results import ImageRef
 from ..ports import Fetcher, ImageStore, Pixels, UsageStore
 from ..usage import counting, measured
-from . import svg
 
 AT_ONCE = 4
 MAX_IMAGE_BYTES = 10 * 2**20
@@ -42,6 +41,8 @@ class ImageCache:
         return self._store.data(url)
 
     def keep(self, article_id: str, url: str, stated_width: int | None, data: bytes) -> ImageInfo:
+        from . import svg
+
         if len(data) > MAX_IMAGE_BYTES:
             raise TooLarge(tr("The image has more than {limit:,} bytes.", limit=MAX_IMAGE_BYTES))
         info = self._pixels.inspect(data := svg.harmless(data))

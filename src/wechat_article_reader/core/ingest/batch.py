@@ -1,11 +1,14 @@
 """Go through a selection's articles: expand folders and albums, and stop asking WeChat once it refuses."""
 
+from __future__ import annotations
+
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeVar
 
+from ..domain import results
 from ..domain.errors import (
     InvalidArgument,
     LinkRejected,
@@ -20,7 +23,7 @@ from ..domain.link import album_link, count_other_links, find_links, link_or_non
 from ..domain.messages import chain, tr
 from ..domain.port_values import Progress, no_progress
 from ..domain.read_ahead import read_ahead
-from ..domain.results import Album, Article, Listed, Listing, Note
+from ..domain.results import Album, Article, Note
 from ..domain.text import quoted
 from ..read.library import looks_like_id
 from .selection import Chosen, Selection, is_album, left_out_notes, unlisted_note
@@ -49,7 +52,7 @@ class Cache(Protocol):
     def pages_in(self, source: str, passed_over: Callable[[str], None]) -> list[str]: ...
     def album(self, source: str | bytes, *, progress: Progress) -> Album: ...
     def article(self, article_id: str) -> Article: ...
-    def articles(self, *, filter: str, limit: int) -> Listing: ...
+    def articles(self, *, filter: str, limit: int) -> results.Listing: ...
     def link(self, article_id: str) -> str: ...
 
 
@@ -163,7 +166,7 @@ class Batch:
                 if selection.album or self._passes(filters, item):
                     yield Chosen(item.article_id, item.title)
 
-    def _passes(self, filters: Filters, article: Article | Listed) -> bool:
+    def _passes(self, filters: Filters, article: Article | results.Listed) -> bool:
         self._left_out[verdict := filters.judge(article.title, article.published)] += 1
         return verdict == "kept"
 

@@ -22,10 +22,8 @@ from ..images.shown import pictures_of
 from ..ports import ArticleStore, Fetcher, UsageStore
 from ..read.library import Content, Library, Opened
 from ..usage import counting, measured
-from ..wechat.page.album import saved_album
 from ..wechat.page.saved import Beside
 from ..wechat.page.truncation import is_finished
-from .albums import list_album
 from .arrival import Arrival, PageLimits, open_saved, read_arrival
 from .identity import decide
 
@@ -70,6 +68,8 @@ class Pipeline:
         try:
             arrival = self._read(saved.html, [saved.address], moment)
         except errors.NotAnArticle:
+            from ..wechat.page.album import saved_album
+
             if album := saved_album(data):
                 raise errors.NotAnArticle(IS_AN_ALBUM, {"album": album.url}) from None
             raise
@@ -82,6 +82,9 @@ class Pipeline:
         return opened, filing.status
 
     def album(self, source: str | bytes, progress: Progress) -> Album:
+        from ..wechat.page.album import saved_album
+        from .albums import list_album
+
         link = album_link(source) if isinstance(source, str) else saved_album(source)
         if link is None and isinstance(source, str):
             parse_link(source)  # this names the cause where the link is missing or cut off

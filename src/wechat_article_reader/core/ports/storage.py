@@ -1,14 +1,17 @@
 """What the core needs of the cache's database."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Protocol
 
+from ..domain import results
 from ..domain.history import Original, Sighting
 from ..domain.port_values import ImageInfo, StoredSummary, Usage, Written
 from ..domain.records import Candidates, Filing, Record
-from ..domain.results import CachedAccount, CachedAlbum, CacheSize, Deletion, Listing, RevisionRef
+from ..domain.results import RevisionRef
 from ..domain.snapshot import Snapshot
 
 
@@ -52,15 +55,15 @@ class ArticleStore(Protocol):
         until: date | None = None,
         account: str | None = None,
         album: str | None = None,
-    ) -> Listing:
+    ) -> results.Listing:
         """The days are China's, and both are included. `account` is a whole name, and `album` an id."""
 
-    def accounts(self) -> list[CachedAccount]:
+    def accounts(self) -> list[results.CachedAccount]:
         """Those with the most articles first, as with `albums`."""
 
-    def albums(self) -> list[CachedAlbum]: ...
-    def delete(self, article_id: str, *, dry_run: bool) -> Deletion: ...
-    def size(self) -> CacheSize: ...
+    def albums(self) -> list[results.CachedAlbum]: ...
+    def delete(self, article_id: str, *, dry_run: bool) -> results.Deletion: ...
+    def size(self) -> results.CacheSize: ...
 
 
 class ImageStore(Protocol):

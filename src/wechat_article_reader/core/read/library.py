@@ -1,5 +1,7 @@
 """Open cached articles by id, keeping the projections of the last few in memory so that paging stays cheap."""
 
+from __future__ import annotations
+
 import re
 from collections import OrderedDict
 from dataclasses import dataclass, replace
@@ -7,13 +9,14 @@ from functools import cached_property, lru_cache
 from threading import Lock
 from typing import Any
 
+from ..domain import results
 from ..domain.document import Document, Image, Node, runs_in
 from ..domain.errors import ArticleAmbiguous, ArticleNotFound, RevisionNotFound
 from ..domain.history import Sighting, entries
 from ..domain.messages import tr
 from ..domain.metadata import Metadata
 from ..domain.records import Record
-from ..domain.results import History, Note, RevisionRef
+from ..domain.results import Note, RevisionRef
 from ..domain.snapshot import Snapshot
 from ..domain.text import quoted
 from ..ports import ArticleStore
@@ -106,9 +109,9 @@ class Library:
     def sightings(self, article_id: str) -> list[Sighting]:
         return self._store.history(article_id)
 
-    def history(self, name: str) -> History:
+    def history(self, name: str) -> results.History:
         article_id = self.record(name).article_id
-        return History(article_id=article_id, history=list(entries(self.sightings(article_id))))
+        return results.History(article_id=article_id, history=list(entries(self.sightings(article_id))))
 
     def record(self, name: str, revision: str | None = None) -> Record:
         """`name` is an id, a former id, or a prefix that only one article has."""

@@ -8,6 +8,8 @@ from ..metadata import Metadata
 Arguments = dict[str, Any]
 """The whole argument object of the call that continues a result."""
 Status = Literal["new", "changed", "unchanged", "cached"]
+Origin = Literal["fetched", "imported", "unknown"]
+"""`unknown` is for what storage formats 1 and 2 held."""
 Scope = Literal["article", "page", "export"]
 
 

@@ -3,10 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from .article import Note, Result
+from .article import Note, Origin, Result
 
-Origin = Literal["fetched", "imported", "unknown"]
-"""`unknown` is for what storage formats 1 and 2 held."""
 Event = Literal["first", "changed", "returned", "gone", "back", "copy"]
 """`returned` is a change back to an earlier text. `copy` is a saved page that came after something newer was known."""
 

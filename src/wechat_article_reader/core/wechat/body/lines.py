@@ -11,7 +11,7 @@ from .styles import Style
 _SPACE = re.compile("[ \t-\r\x85\xa0\u2028\u2029]+")
 _WIDE = f"[{HAN}\u3001-\u303f\uff01-\uff5e]"
 # A line end in the file between two Chinese characters is the file's layout, and shows no space.
-_WRAPPED = re.compile(f"(?<={_WIDE})[ \t]*+\n[ \t\n]*+(?={_WIDE})")
+_WRAPPED = f"(?<={_WIDE})[ \t]*+\n[ \t\n]*+(?={_WIDE})"  # slow to compile, and seldom needed
 _BLANK = " \u3000\u2002\u2003\u2009\u200a\u202f\u200c\u200d\u3164\u2800"
 _PLAIN = Style()
 
@@ -114,7 +114,7 @@ def _collapse(groups: list[Run]) -> list[Run]:
         if "\n" in text and (runs or text.strip()):
             before = runs[-1].text[-1] if runs else " "
             after = groups[index + 1].text.lstrip()[:1] if index + 1 < len(groups) else ""
-            text = _WRAPPED.sub("", before + text + (after or " "))[1:-1]
+            text = re.sub(_WRAPPED, "", before + text + (after or " "))[1:-1]
         if not is_clean(text) or "  " in text:
             text = _SPACE.sub(" ", visible(_SPACE.sub(" ", text)))  # a form feed parts words, though it is a control
         if not runs:

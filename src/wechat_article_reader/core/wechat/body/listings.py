@@ -9,7 +9,6 @@ from ...domain.text import HAN, visible
 from .css import indent_of
 from .lines import Line, Piece
 
-_HAN = re.compile(f"[{HAN}]")
 # Code with Chinese comments stays well under this share of Chinese characters; prose is far above it.
 _PROSE_SHARE = 0.4
 # Punctuation of programs, an indent, or a command such as `cd garden` or a key such as `port: 80`.
@@ -94,7 +93,7 @@ def tidy_code(text: str) -> str:
 
 def is_chinese_prose(text: str) -> bool:
     text = "".join(text.split())
-    return not text or len(_HAN.findall(text)) > _PROSE_SHARE * len(text)
+    return not text or len(re.findall(f"[{HAN}]", text)) > _PROSE_SHARE * len(text)
 
 
 def reads_like_code(text: str) -> bool:

@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 from ...domain.image_address import image_address
 from .dates import single_file_time
-from .saved_pictures import take_pictures
 
 Beside = Callable[[str], bytes | None]
 """Gives the file at a path relative to a saved page, such as `标题_files/640`, if it lies in that page's folder."""
@@ -36,6 +35,8 @@ class SavedPage:
 
 def unpack(data: bytes, beside: Beside | None = None) -> SavedPage:
     """Return the page inside a saved file. A plain HTML file is its own page."""
+    from .saved_pictures import take_pictures
+
     if not _MARKUP.match(data):
         from .mhtml import read_mhtml
 
