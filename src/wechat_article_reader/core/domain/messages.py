@@ -1,6 +1,7 @@
 """Words for a person. They are English wherever they are used as text, and a front translates them as it shows them."""
 
 import gettext
+import re
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -43,7 +44,7 @@ def local(text: str) -> str:
     if not isinstance(text, Message) or LANGUAGE.get() == "en" or not text:
         return text
     values = {name: local(value) if isinstance(value, str) else value for name, value in text.values.items()}
-    return _filled(catalogue(LANGUAGE.get()), text.forms, values)
+    return _filled(catalogue(LANGUAGE.get()), _closed_up(text.forms, values), values)
 
 
 @cache
@@ -55,6 +56,15 @@ def _message(forms: tuple[str, ...], values: dict[str, object]) -> Message:
     message = Message(_filled(gettext.NullTranslations(), forms, values))
     message.forms, message.values = forms, values
     return message
+
+
+def _closed_up(forms: tuple[str, ...], values: dict[str, object]) -> tuple[str, ...]:
+    """Drop a chain's space after full-width punctuation, which has its own: `已保存。请重试。`"""
+
+    def joint(part: re.Match[str]) -> str:
+        return part[0].rstrip() if str(values[part[1]]).endswith(tuple("。！？：；）")) else part[0]
+
+    return tuple(re.sub(r"\{(part\d+)\} ", joint, form) for form in forms)
 
 
 def _filled(words: gettext.NullTranslations, forms: tuple[str, ...], values: dict[str, object]) -> str:
