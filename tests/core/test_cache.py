@@ -6,6 +6,7 @@ from tests.support import pages
 from tests.support.pages import LINK, PROSE, article, image_url, img, long_link, picture
 from tests.support.running import refused
 from tests.support.stand_in import redirect
+from wechat_article_reader.core.wechat.page import extraction
 
 
 def test_all_forms_of_an_article_are_one_and_need_no_second_request(reader, wechat):
@@ -123,8 +124,20 @@ def test_delete_takes_aliases_and_unshared_images_and_leaves_files(reader, wecha
         reader.ingest(LINK)
 
 
+def test_a_login_value_that_an_older_release_stored_is_not_shown_and_makes_no_revision(reader, monkeypatch):
+    page = article(f'<p><a href="{long_link(mid=7)}&amp;appmsg_token=SECRET">上一篇</a></p>')
+    with monkeypatch.context() as older:
+        older.setattr(extraction, "_without_login", str)
+        name = reader.import_page(page).article_id
+    for look in ("styled", "original"):
+        shown = reader.download(name, format="html", look=look).data
+        assert b"mid=7" in shown
+        assert b"SECRET" not in shown
+    assert reader.import_page(page).status == "unchanged"
+
+
 def test_no_login_value_is_stored(reader, tmp_path):
-    own = f"{long_link()}&key=SECRET&pass_ticket=SECRET"
+    own = f"{long_link()}&key=SECRET&pass_ticket=SECRET&appmsg_token=SECRET"
     body = f'<a href="{own}">甲</a><iframe src="/mp/videoplayer?vid=1&amp;uin=SECRET"></iframe>'
     reader.import_page(article(body, link=own, script="var key = 'SECRET';"))
     with closing(sqlite3.connect(tmp_path / "cache" / "articles.sqlite3")) as database:

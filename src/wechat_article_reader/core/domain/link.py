@@ -15,7 +15,7 @@ CHALLENGE_PATH = "/mp/wappoc_appmsgcaptcha"
 ALBUM_PATH = "/mp/appmsgalbum"
 COLLECTION_PATH = "/mp/homepage"
 # These parameters carry the login of whoever copied the link.
-SECRETS = ("key", "pass_ticket", "uin", "exportkey", "poc_token")
+SECRETS = ("key", "pass_ticket", "uin", "exportkey", "poc_token", "appmsg_token")
 MAX_LINK_CHARS = 2_000
 IS_AN_ALBUM = tr("This is an album (合集) or a collection, not one article.")
 _CUT_OFF = tr(

@@ -2,6 +2,7 @@
 
 import re
 
+from ...domain.link import HOST, without_secrets
 from ...domain.text import visible
 
 # A link cannot be split, so it must fit a block beside an image's address, with each `&` written as `&amp;`.
@@ -16,6 +17,8 @@ def link_target(href: str | None) -> str | None:
     target = visible(re.sub(r"[\t\r\n]", "", href or "")).strip()
     if target.startswith("//"):
         target = "https:" + target
+    if f"//{HOST}/" in target and "?" in target:  # older releases stored some login values
+        target = without_secrets(target)
     return target if _TARGET.match(target) and len(target) + 4 * target.count("&") <= MAX_LINK_CHARS else None
 
 
