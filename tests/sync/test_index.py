@@ -154,6 +154,12 @@ def test_the_report_tells_what_the_runs_did(items, author, vault, sync, elsewher
     assert len(numbered(vault)) == 4
 
 
+def test_a_chapter_that_failed_is_reported_by_its_title_link_and_cause(items, author, vault, sync):
+    author.pages[2] = DELETED
+    sync(ALBUM, index=True)
+    assert f"第 2 回 <{long_link(2)}>: article_deleted" in vault.text(vault.root / REPORT)
+
+
 def test_a_remark_follows_a_chapter_that_is_renamed_or_removed(items, author, vault, sync):
     sync(ALBUM, index=True)
     vault.change(vault.root / SERIES, r"(?m)^([23])(\. .*)", r"\1\2 批注\1")

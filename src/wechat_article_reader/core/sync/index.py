@@ -68,7 +68,8 @@ class Index:
         """Enter a line in the report. `seen_at` is when this cache last saw its article."""
         if isinstance(line, Failed):
             source = line.input.removeprefix(str(self._folder.root)).lstrip("/\\")
-            subject = f"{shortened(one_line(source), 200)}: {line.error.code}"
+            name = " ".join(shortened(one_line(each), 200) for each in (line.title, source) if each)
+            subject = f"{name}: {line.error.code}"
             self._events.setdefault(("failed", subject), _Event("failed", subject, time.time()))
             return
         holds = {"conflict": line.outcome == "conflict", "gone": line.gone, "removed": line.outcome == "removed"}

@@ -110,7 +110,7 @@ class SyncRun:
             for chosen in selected:
                 follow_albums()
                 if is_wanted(chosen):
-                    with self._reporting(chosen.source):
+                    with self._reporting(chosen.source, chosen.title):
                         place = (chosen.album, chosen.position) if chosen.album and chosen.position else None
                         add = partial(self._add, place=place, revive=chosen.named)
                         self._sync(self._id_of(chosen), force, anew=chosen.named or selection.refresh, add=add)
@@ -229,8 +229,8 @@ class SyncRun:
         self.listener(line, record.article_seen_at if record else 0)
 
     @contextmanager
-    def _reporting(self, source: str) -> Iterator[None]:
+    def _reporting(self, source: str, title: str | None = None) -> Iterator[None]:
         try:
             yield
         except ReaderError as error:
-            self.listener(Failed(input=source, error=error), 0)
+            self.listener(Failed(input=source, error=error, title=title), 0)
