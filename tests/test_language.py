@@ -51,6 +51,7 @@ def test_a_message_is_english_until_it_is_shown_and_article_text_stays_text():
     try:
         assert local(message) == "缓存：1 张图片 {none} none"
         assert local(chain("甲。", "乙", "丙")) == "甲。乙 丙"
+        assert local(chain("甲", "b.md", "丙", separator=", ")) == "甲，b.md, 丙"
     finally:
         LANGUAGE.reset(token)
 

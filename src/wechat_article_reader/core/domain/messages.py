@@ -10,6 +10,7 @@ from typing import Literal, Self
 Language = Literal["en", "zh"]
 LANGUAGE: ContextVar[Language] = ContextVar("language", default="en")
 """The language of whoever is being served: the CLI sets it once, and the web server for each request."""
+_FULL_WIDTH = {"": "", ",": "，", ";": "；", ":": "："}
 _CATALOGUES = Path(__file__).parents[2] / "locale"
 
 
@@ -44,7 +45,7 @@ def local(text: str) -> str:
     if not isinstance(text, Message) or LANGUAGE.get() == "en" or not text:
         return text
     values = {name: local(value) if isinstance(value, str) else value for name, value in text.values.items()}
-    return _filled(catalogue(LANGUAGE.get()), _closed_up(text.forms, values), values)
+    return _filled(catalogue(LANGUAGE.get()), _punctuated(text.forms, values), values)
 
 
 @cache
@@ -58,13 +59,16 @@ def _message(forms: tuple[str, ...], values: dict[str, object]) -> Message:
     return message
 
 
-def _closed_up(forms: tuple[str, ...], values: dict[str, object]) -> tuple[str, ...]:
-    """Drop a chain's space after full-width punctuation, which has its own: `已保存。请重试。`"""
+def _punctuated(forms: tuple[str, ...], values: dict[str, object]) -> tuple[str, ...]:
+    """Join a chain's Chinese parts as Chinese is written: `已保存，共 3 篇。请核对。`"""
 
     def joint(part: re.Match[str]) -> str:
-        return part[0].rstrip() if str(values[part[1]]).endswith(tuple("。！？：；）")) else part[0]
+        name, mark = part.groups()
+        last = str(values[name])[-1:]
+        is_chinese = last in "。！？：；）" or (mark and "一" <= last <= "鿿")
+        return f"{{{name}}}{_FULL_WIDTH[mark]}" if is_chinese else part[0]
 
-    return tuple(re.sub(r"\{(part\d+)\} ", joint, form) for form in forms)
+    return tuple(re.sub(r"\{(part\d+)\}([,;:]?) ", joint, form) for form in forms)
 
 
 def _filled(words: gettext.NullTranslations, forms: tuple[str, ...], values: dict[str, object]) -> str:
