@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.media import AUDIO, MP3, serve_media
+from tests.support.media import AUDIO, AUDIO_URL, MP3, serve_media
 from tests.support.pages import PROSE, article, completion, image_url, img, p, picture
 from tests.support.running import DEEPSEEK
 from tests.support.stand_in import reply, stall
@@ -78,6 +78,19 @@ def test_a_look_is_offered_where_the_format_has_it_and_audio_where_there_is_some
     expect(page.locator("[name=look][value=original]")).to_be_disabled()
     assert b'class="layout' in download("Download", "HTML", "Original layout")[1]
     assert MP3 in parts(download("Download", "Also save audio")[1]).values()
+
+
+def test_failed_audio_is_not_called_offline_and_gets_a_retry_where_that_can_help(page, show, wechat, download):
+    show(p(PROSE) + AUDIO)
+    download("Download", "Also save audio")  # the stand-in answers 404
+    expect(page.get_by_role("alert")).to_contain_text("1 audio or video file was not saved")
+    expect(page.get_by_role("alert")).not_to_contain_text(re.compile("offline|Try again"))
+    wechat.serve(AUDIO_URL, reply(status=503))
+    download("Download", "Also save audio")
+    serve_media(wechat)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Try again").click()
+    assert MP3 in parts(started.value.path().read_bytes()).values()
 
 
 def test_a_429_on_images_names_the_wait_and_the_articles_and_the_retry_waits(

@@ -89,7 +89,7 @@ def make_download(reader: Reader, queue: Queue, albums: SeriesStore, job: Job, p
     if choice.series and not (book or is_list) and (title := albums.get(choice.series.id).title):
         job.label = f"{title}.zip"  # the browser makes the name safe
     job.retry_at = time.time() + max((each.retry_after or 0 for each in made.image_failures), default=0)
-    can_help |= any(each.retryable for each in made.image_failures)
+    can_help |= made.media_retryable or any(each.retryable for each in made.image_failures)
     ready = chain(tr("“{name}” is ready.", name=job.label), "" if is_list else _on_images(choice, made))
     job.finish(chain(ready, *lacking, separator="\n"), retryable=can_help)
 
@@ -114,7 +114,7 @@ def _on_images(choice: Choice, made: Streamed) -> str:
         return tr_n("{count} image was left out.", "{count} images were left out.", made.images_left_out)
     if choice.images == "linked":
         return tr("Any images are links to WeChat, and do not work offline.")
-    return "" if made.images_failed else tr("It works offline.")
+    return "" if made.images_failed or made.media_failed else tr("It works offline.")
 
 
 def _on_failed_images(failures: Sequence[ImageFailure], many: bool) -> list[str]:

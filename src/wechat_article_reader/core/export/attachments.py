@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..domain.errors import ReaderError
 from ..domain.port_values import Progress
 from ..domain.results import Note
 from ..media.destinations import Destination
@@ -43,8 +44,7 @@ class Attachments:
 
     @property
     def notes(self) -> list[Note]:
-        failures = [failure for each in self._media.values() for failure in each.failures]
-        return self.images.notes + failure_notes(self.images.failures) + media_notes(failures)
+        return self.images.notes + failure_notes(self.images.failures) + media_notes(self._failures)
 
     @property
     def counts(self) -> dict[str, Any]:
@@ -54,5 +54,10 @@ class Attachments:
             "images_failed": len(self.images.failures),
             "image_failures": self.images.failed,
             "media_saved": sum(len(each.files) for each in self._media.values()),
-            "media_failed": sum(len(each.failures) for each in self._media.values()),
+            "media_failed": len(self._failures),
+            "media_retryable": any(each.retryable for each in self._failures),
         }
+
+    @property
+    def _failures(self) -> list[ReaderError]:
+        return [failure for each in self._media.values() for failure in each.failures]

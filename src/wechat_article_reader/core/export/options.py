@@ -75,7 +75,7 @@ class ExportRequest:
                 tr("A {name} file cannot hold its images. Choose html, or keep them beside it.", name=name)
             )
         if self.options.media and self.format.write_list:
-            raise InvalidArgument(tr("A {name} file is a list, and has no audio or video.", name=name))
+            raise InvalidArgument(tr("The {name} format is a list, and has no audio or video.", name=name))
         if self.look not in self.format.looks:
             names = ", ".join(self.format.looks)
             raise InvalidArgument(tr("The look of a {name} file is one of: {names}.", name=name, names=names))

@@ -14,6 +14,8 @@ class Attached:
 
     media_saved: int = 0
     media_failed: int = 0
+    media_retryable: bool = False
+    """Another try may bring some of the audio and video that failed."""
     image_failures: list[ImageFailure] = field(default_factory=list)
 
 
