@@ -87,7 +87,7 @@ class Weeks:
     ACTIONS += (forget, uncache, revise, revise, revise, withdraw)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", "12"))))
 def test_nothing_of_the_users_is_lost_and_no_article_has_two_notes(seed, author, vault, reader):
     weeks, uncached = Weeks(seed, author, vault, reader), set()
     for mid in ARTICLES:
