@@ -102,7 +102,7 @@ def _metadata(fields: Fields, kind: Kind) -> Metadata:
         author=_name(fields.author()),
         published=fields.published(),
         kind=kind,
-        read_more_url=link_target(fields.get("read_more_url")),
+        read_more_url=_address(fields.get("read_more_url")),
         cover=image_address(fields.get("cover")),
         description=shortened(description, MAX_DIGEST_CHARS) or None,
         album=album_of(fields),
@@ -165,7 +165,7 @@ def _share(page: bytes, body: str, fields: Fields) -> tuple[Snapshot, Fields]:
         html=body,
         text=remark,
         origin_account=_text(page, "js_share_author"),
-        origin_url=link_target(source.attributes.get("data-url") or "") if source else None,
+        origin_url=_address(source.attributes.get("data-url") or "") if source else None,
     ), fields
 
 
@@ -191,3 +191,8 @@ def _without_login(markup: str) -> str:
 
 def _name(text: str) -> str | None:
     return shortened(one_line(text), MAX_NAME_CHARS) or None
+
+
+def _address(text: str) -> str | None:
+    target = link_target(text)
+    return without_secrets(target) if target and "//mp.weixin.qq.com/" in target else target
