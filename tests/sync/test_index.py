@@ -160,6 +160,13 @@ def test_a_chapter_that_failed_is_reported_by_its_title_link_and_cause(items, au
     assert f"第 2 回 <{long_link(2)}>: article_deleted" in vault.text(vault.root / REPORT)
 
 
+def test_the_report_holds_no_login_of_a_link_that_failed(author, vault, sync):
+    author.pages[9] = DELETED
+    sync(f"{long_link(9)}&pass_ticket=SECRET", index=True)
+    assert f"<{long_link(9)}>: article_deleted" in vault.text(vault.root / REPORT)
+    assert not [each for each in vault.root.rglob("*") if each.is_file() and b"SECRET" in each.read_bytes()]
+
+
 def test_a_remark_follows_a_chapter_that_is_renamed_or_removed(items, author, vault, sync):
     sync(ALBUM, index=True)
     vault.change(vault.root / SERIES, r"(?m)^([23])(\. .*)", r"\1\2 批注\1")

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..domain.document import Run
 from ..domain.errors import InvalidFile
+from ..domain.link import without_secrets
 from ..domain.messages import chain
 from ..domain.metadata import timestamp
 from ..domain.results import Failed, FollowedAlbum, Synced
@@ -67,7 +68,7 @@ class Index:
     def record(self, line: Synced | Failed, seen_at: float = 0) -> None:
         """Enter a line in the report. `seen_at` is when this cache last saw its article."""
         if isinstance(line, Failed):
-            source = line.input.removeprefix(str(self._folder.root)).lstrip("/\\")
+            source = without_secrets(line.input).removeprefix(str(self._folder.root)).lstrip("/\\")
             name = " ".join(shortened(one_line(each), 200) for each in (line.title, source) if each)
             subject = f"{name}: {line.error.code}"
             self._events.setdefault(("failed", subject), _Event("failed", subject, time.time()))
